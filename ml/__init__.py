@@ -1,0 +1,1 @@
+"""The methods. Nothing here knows Django, Celery or the settings."""

@@ -1,0 +1,1 @@
+"""Road density from land cover and population, after Huang, Shao and Wang (Shenzhen)."""

@@ -1,0 +1,89 @@
+"""The one metric grid of blocks, each a square of cells, on which all layers meet."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from affine import Affine
+from pyproj import CRS
+
+from ml.messages import InputError
+
+PAPER_CELL_M, PAPER_CELLS = 30, 64
+MOST_CELLS = 60_000_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    crs: CRS
+    west: float
+    north: float
+    block_m: float
+    rows: int
+    columns: int
+
+    @classmethod
+    def covering(cls, boundary: shapely.Geometry, crs: CRS, block_m: float) -> "Grid":
+        """The grid that starts at the boundary's north-west corner."""
+        west, south, east, north = boundary.bounds
+        # A boundary of whole blocks comes back from WGS84 a hair larger; that adds no row of slivers.
+        rows, columns = (max(1, math.ceil(side / block_m - 1e-4)) for side in (north - south, east - west))
+        grid = cls(crs, west, north, block_m, rows, columns)
+        if math.prod(grid.shape) > MOST_CELLS:
+            raise InputError("density.grid_too_large", cells=math.prod(grid.shape), most=MOST_CELLS)
+        return grid
+
+    @property
+    def side(self) -> int:
+        """Cells along a block: about 30 m each, and a multiple of 4 for the network's two poolings."""
+        return min(PAPER_CELLS, max(8, 4 * round(self.block_m / PAPER_CELL_M / 4)))
+
+    @property
+    def cell_m(self) -> float:
+        return self.block_m / self.side
+
+    @property
+    def cell_km2(self) -> float:
+        return self.cell_m**2 / 1e6
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows * self.side, self.columns * self.side
+
+    @property
+    def transform(self) -> Affine:
+        return Affine(self.cell_m, 0, self.west, 0, -self.cell_m, self.north)
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        return (
+            self.west,
+            self.north - self.rows * self.block_m,
+            self.west + self.columns * self.block_m,
+            self.north,
+        )
+
+    def addresses(self) -> tuple[np.ndarray, np.ndarray]:
+        """The row and column of every block, in reading order."""
+        return np.divmod(np.arange(self.rows * self.columns), self.columns)
+
+    def squares(self) -> np.ndarray:
+        row, column = self.addresses()
+        west, north = self.west + column * self.block_m, self.north - row * self.block_m
+        return shapely.box(west, north - self.block_m, west + self.block_m, north)
+
+    def cut(self, cells: np.ndarray) -> np.ndarray:
+        """A layer of cells as (block, side, side)."""
+        blocks = cells.reshape(self.rows, self.side, self.columns, self.side).swapaxes(1, 2)
+        return blocks.reshape(-1, self.side, self.side)
+
+    def add_up(self, xy: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+        """The sum of `amounts` in each cell; those outside the grid are dropped."""
+        height, width = self.shape
+        row = np.floor((self.north - xy[:, 1]) / self.cell_m).astype(np.int64)
+        column = np.floor((xy[:, 0] - self.west) / self.cell_m).astype(np.int64)
+        inside = (row >= 0) & (row < height) & (column >= 0) & (column < width)
+        return np.bincount((row * width + column)[inside], amounts[inside], height * width).reshape(
+            self.shape
+        )

@@ -1,0 +1,130 @@
+"""Land cover on the grid, and through time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from rasterio.warp import Resampling, reproject
+from scipy.ndimage import distance_transform_edt
+
+from ml.density.grid import Grid
+from ml.geo.raster import Raster
+from ml.messages import InputError, some
+from ml.tables import load_toml
+
+MOST_CLASSES = 40
+UNKNOWN = -1
+
+
+def legends() -> dict[str, dict[str, list[int]]]:
+    return load_toml("ml.density", "legends.toml")
+
+
+def align_classes(raster: Raster, grid: Grid) -> np.ndarray:
+    """The class at each cell's centre, or NaN. Unlike a majority, that keeps every class's share."""
+    classes = np.full(grid.shape, np.nan, "float32")
+    reproject(
+        raster.values,
+        classes,
+        src_transform=raster.transform,
+        src_crs=raster.crs,
+        dst_transform=grid.transform,
+        dst_crs=grid.crs,
+        src_nodata=np.nan,
+        dst_nodata=np.nan,
+        resampling=Resampling.nearest,
+    )
+    return classes
+
+
+@dataclass(frozen=True)
+class LandCover:
+    codes: list[int]
+    """The user's class codes. Maps hold positions in this list, or UNKNOWN."""
+    built: list[int]
+    protected: list[int]
+    maps: dict[int, np.ndarray]
+    """By year, (block, side, side). A cell that is unknown in one year is unknown in all."""
+    distance_to_built: np.ndarray
+    """In the last year, in cells."""
+
+    @classmethod
+    def fuse(
+        cls,
+        rasters: Mapping[int, Raster],
+        grid: Grid,
+        inside: np.ndarray,
+        *,
+        built_classes: list[int],
+        protected_classes: list[int],
+        legend_classes: list[int] | None,
+    ) -> "LandCover":
+        aligned = {year: align_classes(rasters[year], grid) for year in sorted(rasters)}
+        known = inside.copy()
+        found: set[float] = set()
+        for year, classes in aligned.items():
+            values = pd.unique(classes[inside & ~np.isnan(classes)])
+            if not len(values):
+                raise InputError("density.landcover_elsewhere", year=year)
+            if len(values) > MOST_CLASSES or (values % 1).any():
+                raise InputError("density.not_classes", year=year, most=MOST_CLASSES)
+            if legend_classes and (strange := sorted(set(values.astype(int)) - {0, *legend_classes})):
+                raise InputError("density.outside_legend", year=year, classes=some(strange))
+            known &= np.isin(classes, legend_classes or values)
+            found.update(values)
+        codes = sorted(int(code) for code in found if not legend_classes or code in legend_classes)
+        if not set(built_classes).intersection(codes):
+            raise InputError("density.built_absent", built=built_classes, classes=codes)
+        maps = {
+            year: grid.cut(np.where(known, np.searchsorted(codes, classes), UNKNOWN).astype("int16"))
+            for year, classes in aligned.items()
+        }
+        distance = distance_transform_edt(~np.isin(aligned[max(aligned)], built_classes))
+        built, protected = (
+            [at for at, code in enumerate(codes) if code in wanted]
+            for wanted in (built_classes, protected_classes)
+        )
+        return cls(codes, built, protected, maps, grid.cut(distance.astype("float32")))
+
+    @property
+    def last(self) -> np.ndarray:
+        return self.maps[max(self.maps)]
+
+    def is_built(self, classes: np.ndarray) -> np.ndarray:
+        return np.isin(classes, self.built)
+
+    def at(self, year: int) -> np.ndarray:
+        """The map of `year`: between two maps a share of the changes, and after the last one its trend."""
+        before = max((known for known in self.maps if known <= year), default=min(self.maps))
+        after = min((known for known in self.maps if known >= year), default=None)
+        if after is None:
+            return self._extrapolate(year - before)
+        if after == before:
+            return self.maps[before]
+        changed = self._lots < (year - before) / (after - before)
+        return np.where(changed, self.maps[after], self.maps[before])
+
+    @cached_property
+    def _lots(self) -> np.ndarray:
+        return np.random.default_rng(0).random(self.last.shape, dtype="float32")
+
+    @cached_property
+    def _growth_cells_per_year(self) -> np.ndarray:
+        if len(self.maps) < 2:
+            return np.zeros(len(self.last))
+        built_cells = [self.is_built(classes).sum(axis=(1, 2)) for classes in self.maps.values()]
+        return np.maximum(0, np.polyfit(np.array(list(self.maps)) - max(self.maps), built_cells, 1)[0])
+
+    @cached_property
+    def _queue(self) -> np.ndarray:
+        """Each free cell's turn to be built on within its block, nearest to built land first."""
+        free = (self.last != UNKNOWN) & ~self.is_built(self.last) & ~np.isin(self.last, self.protected)
+        distance = np.where(free, self.distance_to_built + self._lots / 2, np.inf).reshape(len(free), -1)
+        return np.where(free, distance.argsort(axis=1).argsort(axis=1).reshape(free.shape), np.inf)
+
+    def _extrapolate(self, years: int) -> np.ndarray:
+        new_cells = np.round(self._growth_cells_per_year * years)
+        commonest = max(self.built, key=lambda built: np.count_nonzero(self.last == built))
+        return np.where(self._queue < new_cells[:, None, None], commonest, self.last)

@@ -1,0 +1,1 @@
+"""What an old underground works should become."""

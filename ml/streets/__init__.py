@@ -1,0 +1,1 @@
+"""Street and facade quality from photos."""

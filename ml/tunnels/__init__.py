@@ -1,0 +1,1 @@
+"""Tunnel advance and completion date from a site ledger."""

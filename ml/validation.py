@@ -1,0 +1,132 @@
+"""Honest accuracy: error measures, and a contest whose winner is judged on data it never saw."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import sem, spearmanr
+from sklearn.model_selection import GroupKFold
+
+from ml.messages import Progress, message, silent
+
+FOLDS = 5
+Split = tuple[np.ndarray, np.ndarray]
+Splitter = Callable[[np.ndarray], list[Split]]
+"""Cuts row numbers into (train, test) pairs."""
+Predictor = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""Fits, with all its tuning, on the first row numbers and predicts the second."""
+
+
+def measure_errors(actual: np.ndarray, predicted: np.ndarray) -> dict[str, float | None]:
+    """Pooled errors over the rows that have a prediction; None where a measure is undefined."""
+    known = ~np.isnan(predicted)
+    actual, predicted = actual[known], predicted[known]
+    mse = float(np.mean((actual - predicted) ** 2))
+    varies = np.ptp(actual) > 0
+    return {
+        "n": len(actual),
+        "mae": float(np.mean(np.abs(actual - predicted))),
+        "mse": mse,
+        "rmse": mse**0.5,
+        "r2": 1 - mse / float(np.var(actual)) if varies else None,
+        "spearman": float(spearmanr(actual, predicted)[0]) if varies and np.ptp(predicted) > 0 else None,
+    }
+
+
+def group_folds(groups: np.ndarray, *, seed: int, count: int = FOLDS) -> Splitter:
+    """Random folds in which the rows of one group stay together."""
+
+    def split(rows: np.ndarray) -> list[Split]:
+        folds = GroupKFold(min(count, len(set(groups[rows]))), shuffle=True, random_state=seed)
+        return [(rows[train], rows[test]) for train, test in folds.split(rows, groups=groups[rows])]
+
+    return split
+
+
+def predict_held_out(predictor: Predictor, splits: list[Split], size: int) -> np.ndarray:
+    """Each row's prediction from the fit that left it out; NaN for rows never tested."""
+    predicted = np.full(size, np.nan)
+    for train, test in splits:
+        predicted[test] = predictor(train, test)
+    return predicted
+
+
+@dataclass(frozen=True)
+class Band:
+    """An 80% interval from held-out errors, which for counts and lengths grow with the root of the value."""
+
+    below: float
+    above: float
+
+    @classmethod
+    def from_errors(cls, actual: np.ndarray, predicted: np.ndarray) -> "Band":
+        below, above = np.nanquantile((actual - predicted) / np.sqrt(1 + predicted), [0.1, 0.9])
+        return cls(min(below, 0), max(above, 0))
+
+    def around(self, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        scale = np.sqrt(1 + predicted)
+        return np.maximum(0, predicted + self.below * scale), predicted + self.above * scale
+
+
+@dataclass(frozen=True)
+class Contest:
+    held_out: dict[str, np.ndarray]
+    """Every model's predictions on the same folds."""
+    winner: str
+    """The entrant to use from here on. Its own score is flattered by having been chosen."""
+    predicted: np.ndarray
+    """In each fold, the prediction of the entrant that won inside that fold's training rows."""
+    low: np.ndarray
+    high: np.ndarray
+
+
+def hold_contest(
+    models: Mapping[str, Predictor],
+    actual: np.ndarray,
+    outer: list[Split],
+    inner: Splitter,
+    *,
+    entrants: list[str],
+    incumbent: str | None = None,
+    progress: Progress = silent,
+) -> Contest:
+    """Nested validation of models of a non-negative quantity, by squared error.
+
+    All of `models` are measured; only `entrants` can be chosen. An `incumbent` among them stays unless the
+    best beats it by a standard error, since on few rows the best of many is often only the luckiest.
+    """
+    fits: dict[tuple[str, bytes, bytes], np.ndarray] = {}
+
+    def held_out(name: str, splits: list[Split]) -> np.ndarray:
+        def predict(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+            # Forward in time, the inner folds are earlier outer folds and need no second fit.
+            key = (name, train.tobytes(), test.tobytes())
+            if key not in fits:
+                fits[key] = np.maximum(0, models[name](train, test))
+            return fits[key]
+
+        return predict_held_out(predict, splits, len(actual))
+
+    def best(predictions: dict[str, np.ndarray]) -> str:
+        squared = {name: (predictions[name] - actual) ** 2 for name in entrants}
+        leader = min(entrants, key=lambda name: np.nanmean(squared[name]))
+        if incumbent is None:
+            return leader
+        gain = squared[incumbent] - squared[leader]
+        return leader if np.nanmean(gain) > sem(gain, nan_policy="omit") else incumbent
+
+    predicted, low, high = np.full((3, len(actual)), np.nan)
+    for fold, (train, test) in enumerate(outer):
+        progress(fold / len(outer), message("runs.validating", fold=fold + 1, folds=len(outer)))
+        inside = inner(train)
+        trials = {name: held_out(name, inside) for name in entrants}
+        chosen = best(trials)
+        predicted[test] = {name: held_out(name, [(train, test)]) for name in models}[chosen][test]
+        low[test], high[test] = Band.from_errors(actual, trials[chosen]).around(predicted[test])
+    scores = {name: held_out(name, outer) for name in models}
+    return Contest(scores, best(scores), predicted, low, high)
+
+
+def measure_coverage(actual: np.ndarray, low: np.ndarray, high: np.ndarray) -> float:
+    known = ~np.isnan(low)
+    return float(np.mean((low[known] <= actual[known]) & (actual[known] <= high[known])))

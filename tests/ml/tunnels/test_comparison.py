@@ -1,0 +1,65 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from ml.tunnels.comparison import Models, forward_folds
+from ml.tunnels.completion import days_to_reach
+from ml.tunnels.selection import Design, select_factors
+from ml.validation import group_folds
+
+
+@pytest.fixture
+def days():
+    random = np.random.default_rng(0)
+    days = pd.DataFrame(
+        {
+            "date": pd.date_range("2024-01-01", periods=200),
+            "rock_grade": random.choice(["III", "IV", "V"], 200),
+            "hours": random.uniform(8, 24, 200),
+            "noise": np.where(random.random(200) < 0.1, np.nan, random.random(200)),
+            "crew": random.choice(list("ABCDE"), 200),
+        }
+    )
+    advance = (
+        days["rock_grade"].map({"III": 6, "IV": 4, "V": 2}) + days["hours"] / 8 + random.normal(0, 0.3, 200)
+    )
+    return days.assign(advance=advance, face="", position="")
+
+
+FACTORS = ["rock_grade", "hours", "noise", "crew"]
+
+
+def test_planted_factors_rank_first_and_are_selected(days):
+    rows = np.arange(len(days))
+    selection = select_factors(
+        Design.of(days[FACTORS]), days["advance"].to_numpy(), rows, group_folds(rows, seed=0)(rows), 0
+    )
+    assert selection.selected[:2] == ["rock_grade", "hours"]
+    assert (
+        max(selection.importance["noise"], selection.importance["crew"]) < selection.importance["hours"] / 5
+    )
+
+
+def test_no_model_sees_the_day_that_it_predicts_or_any_later_one(days):
+    def predictions(days):
+        models = Models(days, Design.of(days[FACTORS]), forward_folds(days["date"].to_numpy()), 0)
+        return {
+            name: models.predictor(name)(np.arange(100), np.arange(100, 121)).tolist()
+            for name in models.names()
+        }
+
+    assert predictions(days) == predictions(days.assign(advance=days["advance"].where(days.index < 120, 99)))
+
+
+def test_one_date_is_never_on_both_sides_of_a_fold():
+    dates = np.repeat(np.arange(31), 3)
+    assert all(dates[train].max() < dates[test].min() for train, test in forward_folds(dates)(np.arange(93)))
+
+
+def test_runs_of_bad_days_widen_the_band():
+    def width(pool):
+        days = days_to_reach(pool, np.array([500.0]), np.random.default_rng(0))
+        return np.ptp(np.quantile(days, [0.1, 0.9]))
+
+    spells = np.tile(np.repeat([0.0, 10.0], 20), 10)
+    assert width(spells) > 2 * width(np.random.default_rng(0).permutation(spells))
