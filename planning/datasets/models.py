@@ -1,0 +1,96 @@
+from pathlib import Path
+from typing import Any, Self
+
+import geopandas as gpd
+import pandas as pd
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from ml.messages import Message, message
+from planning.datasets.readers.cells import Cells
+from planning.jobs.models import Job, State
+from planning.projects.models import Project
+from planning.registry import roles
+
+
+class DatasetQuerySet(models.QuerySet["Dataset"]):
+    def ready(self) -> Self:
+        return self.filter(job__state=State.DONE).select_related("job__project", "project")
+
+    def current(self) -> list["Dataset"]:
+        """Of one project's datasets, the newest version in use for each role and year."""
+        versions = self.ready().filter(withdrawn=False).order_by("job")
+        return list({(dataset.role, dataset.year): dataset for dataset in versions}.values())
+
+
+class Dataset(models.Model):
+    """A file and how it is read. It is a draft until it has a job, and never changes once that is done."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="datasets")
+    role = models.CharField(max_length=40)
+    year = models.PositiveSmallIntegerField(null=True, blank=True)
+    name = models.CharField(max_length=255, help_text="The file's name when it was uploaded.")
+    digest = models.CharField(max_length=64, help_text="SHA-256 of the file.")
+    columns = models.JSONField(default=dict, help_text="The headers that the user chose, by field.")
+    crs = models.CharField(max_length=20, blank=True, help_text="The coordinate system that the user chose.")
+    layer = models.CharField(max_length=255, blank=True, help_text="The sheet or layer that the user chose.")
+    generated = models.BooleanField(default=False, help_text="Made by a program, not measured.")
+    credit = models.CharField(max_length=300, blank=True)
+    withdrawn = models.BooleanField(default=False, help_text="New runs leave it out.")
+    job = models.OneToOneField(Job, models.CASCADE, null=True, related_name="dataset")
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = DatasetQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("dataset", args=[self.pk])
+
+    @property
+    def original(self) -> Path:
+        return self.project.folder / "originals" / f"{self.digest}{Path(self.name).suffix.lower()}"
+
+    @property
+    def report(self) -> dict[str, Any]:
+        """What the import found: `rows`, `columns`, `unused`, `crs`, `bounds` and `notices`."""
+        return self.job.result if self.job else {}
+
+    @property
+    def rests_on_generated(self) -> bool:
+        """Marked so on upload, or a stored model that says so itself."""
+        return self.generated or self.report.get("generated", False)
+
+    @property
+    def folder(self) -> Path:
+        assert self.job is not None
+        return self.job.folder
+
+    def about(self, problem: Message) -> Message:
+        """`problem`, with this file's name before it."""
+        return message("datasets.in_file", file=self.name, problem=problem)
+
+    def frame(self) -> pd.DataFrame:
+        """The typed rows, indexed by their number in the file, with WGS84 geometry where there are places."""
+        read = gpd.read_parquet if self.report.get("bounds") else pd.read_parquet
+        frame = read(self.folder / "rows.parquet")
+        # A field that its role has gained since the import is blank.
+        blank = Cells(pd.Series(index=frame.index, dtype="str"), "")
+        fields = [field for field in roles()[self.role].fields if field.key not in (*frame, "lon", "lat")]
+        return frame.assign(**{field.key: field.parse(blank) for field in fields})
+
+
+def newest(datasets: list[Dataset], role: str) -> Dataset | None:
+    """Of a role's current datasets, the last uploaded if it has no year, else that of the latest year."""
+    own = sorted(
+        (dataset for dataset in datasets if dataset.role == role), key=lambda dataset: dataset.job_id or 0
+    )
+    if not own or own[-1].year is None:
+        return own[-1] if own else None
+    return max(own, key=lambda dataset: dataset.year or 0)

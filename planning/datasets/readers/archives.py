@@ -1,0 +1,45 @@
+"""Zip files. Members are read by entry and never written under their own names."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from ml.messages import InputError
+from planning.datasets.readers import limits
+from planning.datasets.readers.text import decode
+
+UTF8_FLAG, ENCRYPTED_FLAG = 0x800, 0x1
+CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
+
+
+@contextmanager
+def open_zip(path: Path, *, most_bytes: int = limits.UNPACKED_BYTES) -> Iterator[ZipFile]:
+    try:
+        with ZipFile(path) as archive:
+            entries = archive.infolist()
+            if len(entries) > limits.MEMBERS:
+                raise InputError("datasets.too_many_members", most=limits.MEMBERS)
+            # zipfile stops a member at its declared size, so these sizes can be trusted.
+            limits.check_bytes(sum(entry.file_size for entry in entries), most_bytes)
+            if any(entry.flag_bits & ENCRYPTED_FLAG for entry in entries):
+                raise InputError("datasets.zip_locked")
+            yield archive
+    except (BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise InputError("datasets.zip_damaged") from error
+
+
+def list_members(archive: ZipFile) -> dict[str, ZipInfo]:
+    """The files by their proper names, without what operating systems leave in folders."""
+    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    # Windows writes names in the local code page, which zipfile takes for cp437.
+    local = [e.filename for e in entries if not e.flag_bits & UTF8_FLAG and not e.filename.isascii()]
+    proper = dict(zip(local, decode("/./".join(local).encode("cp437")).split("/./"), strict=False))
+    named = {proper.get(entry.filename, entry.filename).replace("\\", "/"): entry for entry in entries}
+    return {name: entry for name, entry in sorted(named.items()) if not _is_clutter(name)}
+
+
+def _is_clutter(name: str) -> bool:
+    path = PurePosixPath(name.lower())
+    return path.name.startswith(".") or bool(CLUTTER.intersection(path.parts))

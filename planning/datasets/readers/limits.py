@@ -1,0 +1,27 @@
+"""How large an input may be. docs/files.md states the same figures."""
+
+from ml.messages import InputError
+
+GB = 2**30
+UPLOAD_BYTES = 30 * GB
+UNPACKED_BYTES = 40 * GB
+TEXT_BYTES = GB // 2
+LAYER_BYTES = 4 * GB
+PHOTO_BYTES = 100 * 2**20
+MEMBERS = 500_000
+ROWS = 2_500_000
+COLUMNS = 500
+CELLS = 60_000_000
+VERTICES = 50_000_000
+PHOTO_PIXELS = 80_000_000
+WINDOW_PIXELS = 400_000_000
+
+
+def check_bytes(size: int, most: int) -> None:
+    if size > most:
+        raise InputError("datasets.too_many_bytes", mb=size >> 20, most=most >> 20)
+
+
+def check_table(rows: int, columns: int) -> None:
+    if rows > ROWS or columns > COLUMNS or rows * columns > CELLS:
+        raise InputError("datasets.table_too_large", rows=ROWS, columns=COLUMNS, cells=CELLS)

@@ -1,0 +1,80 @@
+"""A role says what a file is for, and so how it is read. Studies declare their own; those here are shared."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import pandas as pd
+from django.utils.translation import gettext_lazy as _
+
+from planning.datasets.readers import cells, photos, rasters, tables, vectors
+from planning.datasets.readers.numbers import number
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+Format = Literal["table", "vector", "raster", "photos", "archive"]
+SUFFIXES: dict[Format, tuple[str, ...]] = {
+    "table": tables.SUFFIXES,
+    "vector": vectors.SUFFIXES,
+    "raster": rasters.SUFFIXES,
+    "photos": photos.SUFFIXES,
+    "archive": (".zip",),
+}
+POINTS, LINES, POLYGONS = 0, 1, 2
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    label: "StrOrPromise"
+    parse: cells.Parser = cells.text
+    required: bool = False
+    """The column must be there, and filled in every row."""
+    may_be_blank: bool = False
+    """Although required, the column may have blanks."""
+
+
+@dataclass(frozen=True)
+class Role:
+    name: str
+    label: "StrOrPromise"
+    help: "StrOrPromise"
+    formats: tuple[Format, ...]
+    fields: tuple[Field, ...] = ()
+    dimensions: tuple[int, ...] = ()
+    """The kinds of geometry that it takes, the usual one first. A table gives points by `lon` and `lat`."""
+    place_optional: bool = False
+    year: Literal["none", "optional", "required"] = "none"
+    keeps_other_columns: bool = False
+    backdrop: bool = False
+    """Drawn under the results on every map."""
+    finish: Callable[[pd.DataFrame], pd.DataFrame] | None = None
+    """Checks and completes the typed rows, where that takes more than one column."""
+    check_archive: Callable[[Path], dict[str, Any]] | None = None
+    """Refuses a bad archive, and returns the import's report."""
+
+    @property
+    def suffixes(self) -> list[str]:
+        return [suffix for kind in self.formats for suffix in SUFFIXES[kind]]
+
+    def format_of(self, path: Path) -> Format:
+        return next(kind for kind in self.formats if path.suffix in SUFFIXES[kind])
+
+
+OTHER = "other:"
+"""Marks a column that was kept under its own header."""
+LON = Field("lon", _("Longitude or easting"), number())
+LAT = Field("lat", _("Latitude or northing"), number())
+NAME = Field("name", _("Name"))
+ROADS = Role(
+    "roads",
+    _("Roads"),
+    _("Centrelines. The road density study needs the year that they show."),
+    ("vector",),
+    (NAME, Field("road_class", _("Road class")), Field("oneway", _("One-way"))),
+    dimensions=(LINES,),
+    year="optional",
+    backdrop=True,
+)

@@ -1,0 +1,5 @@
+from django.utils.translation import gettext_lazy as _
+
+TEXTS = {
+    "generating": _("Generating the demo's data"),
+}

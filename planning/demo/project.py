@@ -1,0 +1,21 @@
+from django.conf import settings
+from django.db import transaction
+
+from planning.jobs import lifecycle
+from planning.projects.models import Project
+
+# Stored like any user's text, so it carries both languages itself.
+NAME = "Helsinki demo 赫尔辛基演示"
+DESCRIPTION = (
+    "Streets, land use and points of interest are © OpenStreetMap contributors. All other data is generated.\n"
+    "道路、用地和兴趣点 © OpenStreetMap 贡献者，其余数据均由程序生成。"
+)
+
+
+def queue_demo_once() -> None:
+    """A demo that someone has deleted stays deleted."""
+    marker = settings.HOME / "demo_queued"
+    if not marker.exists():
+        with transaction.atomic():
+            lifecycle.create(Project.objects.create(name=NAME, description=DESCRIPTION, shared=True), "demo")
+        marker.touch()

@@ -1,0 +1,157 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from planning.datasets.readers.numbers import number
+from planning.datasets.roles import LINES, NAME, POLYGONS, ROADS, Field, Role
+from planning.runs.declaration import Column, Study, Table
+from planning.runs.parameters import IntegerListField, Parameters, YesNoField, road_classes_field
+
+MODEL_NAMES = {
+    "constant": _("Constant guess"),
+    "linear": _("Linear"),
+    "svr": _("SVR"),
+    "random_forest": _("Random forest"),
+    "blend": _("Blend"),
+    "biconvlstm": _("BiConvLSTM"),
+    "convlstm": _("ConvLSTM"),
+}
+LEGEND_NAMES = {"clcd": "CLCD", "globeland30": "GlobeLand30", "worldcover": "ESA WorldCover", "nlcd": "NLCD"}
+
+
+class DensityParameters(Parameters):
+    legend = forms.ChoiceField(
+        label=_("Land-cover product"),
+        choices=[("", _("My own classes")), *LEGEND_NAMES.items()],
+        required=False,
+    )
+    built_classes = IntegerListField(
+        label=_("Built-up classes"),
+        required=False,
+        help_text=_("The codes that mean built-up land, separated by commas. A product above has its own."),
+    )
+    protected_classes = IntegerListField(
+        label=_("Classes never built on"), required=False, help_text=_("Water, for example.")
+    )
+    forecast_year = forms.IntegerField(
+        label=_("Forecast year"),
+        required=False,
+        min_value=1900,
+        max_value=2200,
+        help_text=_("Left blank, ten years after the roads."),
+    )
+    block_m = forms.IntegerField(label=_("Block side (m)"), initial=1920, min_value=100, max_value=20_000)
+    target = forms.FloatField(label=_("Target on built land (km/km²)"), initial=8, min_value=0, max_value=100)
+    road_classes = road_classes_field()
+    merge_carriageways = YesNoField(label=_("Count a dual carriageway once"), initial=True)
+    population_unit = forms.ChoiceField(
+        label=_("Population values are"),
+        choices=[("count", _("Persons")), ("density", _("Persons per km²"))],
+        initial="count",
+    )
+    model = forms.ChoiceField(
+        label=_("Model"),
+        choices=[("auto", _("The best of the fast models")), *list(MODEL_NAMES.items())[1:]],
+        initial="auto",
+        help_text=_("The two networks train for many minutes without a GPU."),
+    )
+    max_epochs = forms.IntegerField(
+        label=_("Most epochs for a network"), initial=200, min_value=1, max_value=2000
+    )
+
+    def clean(self) -> dict[str, Any]:
+        if not self.cleaned_data.get("legend") and self.cleaned_data.get("built_classes") == []:
+            self.add_error("built_classes", _("Give the codes of built-up land, or name a legend."))
+        return self.cleaned_data
+
+
+AREA = Column("area_km2", _("Area (km²)"), digits=3)
+PEOPLE = Column("population", _("Population"), digits=0)
+OBSERVED = Column("observed", _("Measured density (km/km²)"), on_map=True)
+FORECAST = Column("forecast", _("Forecast density (km/km²)"), on_map=True)
+SHORTFALL = (
+    Column("built_km2", _("Built land (km²)")),
+    Column("shortfall_km", _("Shortfall today (km)"), on_map=True),
+    Column("forecast_shortfall_km", _("Forecast shortfall (km)"), on_map=True),
+)
+
+STUDY = Study(
+    name="density",
+    title=_("Road density"),
+    question=_("Where will roads fall short, and by how many kilometres?"),
+    roles=(
+        Role(
+            "landcover",
+            _("Land cover"),
+            _("A GeoTIFF of class codes for each year. A year after the roads' is taken as your plan."),
+            ("raster",),
+            year="required",
+        ),
+        Role(
+            "population",
+            _("Population"),
+            _("A GeoTIFF or census polygons for each year."),
+            ("raster", "vector"),
+            (
+                Field(
+                    "population", _("Population"), number("count", least=0), required=True, may_be_blank=True
+                ),
+            ),
+            dimensions=(POLYGONS,),
+            year="required",
+        ),
+        ROADS,
+        Role(
+            "boundary",
+            _("Boundary"),
+            _("The area in which the roads are complete. Without it, a hull around the roads."),
+            ("vector",),
+            dimensions=(POLYGONS,),
+            backdrop=True,
+        ),
+        Role(
+            "districts",
+            _("Districts"),
+            _("Areas to add the results up by."),
+            ("vector",),
+            (NAME,),
+            (POLYGONS,),
+        ),
+        Role(
+            "planned_roads",
+            _("Planned roads"),
+            _("Centrelines that count toward the forecast year."),
+            ("vector",),
+            ROADS.fields,
+            (LINES,),
+        ),
+    ),
+    needs=(("landcover",), ("roads",)),
+    parameters=DensityParameters,
+    tables=(
+        Table(
+            "blocks",
+            _("Blocks"),
+            (
+                Column("block_id", _("Block"), "text"),
+                AREA,
+                PEOPLE,
+                OBSERVED,
+                Column("validated", _("Predicted while held out (km/km²)")),
+                FORECAST,
+                Column("low", _("80% range, low")),
+                Column("high", _("80% range, high")),
+                *SHORTFALL,
+                Column("change", _("Forecast change (km/km²)"), on_map=True),
+            ),
+        ),
+        Table(
+            "districts",
+            _("Districts"),
+            (Column("name", _("Name"), "text"), AREA, PEOPLE, OBSERVED, FORECAST, *SHORTFALL),
+        ),
+    ),
+    run="planning.density.run.run",
+    queue="forecast",
+)

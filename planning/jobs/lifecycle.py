@@ -1,0 +1,116 @@
+"""Every change of a job's state. Each is one conditional UPDATE, so of two racing callers one wins."""
+
+import logging
+from datetime import timedelta
+from typing import Any
+
+from celery import current_app
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from ml.messages import Message, message
+from planning.jobs.models import ACTIVE, RETRYABLE, Job, State
+from planning.projects.models import Project
+
+MOST_ATTEMPTS = 3
+TASK = "citystrata.job"
+log = logging.getLogger(__name__)
+
+
+def create(project: Project, kind: str, *, queue: str = "default", here: bool = False) -> Job:
+    """A job for a worker or, with `here`, one that the calling process has already claimed."""
+    if here:
+        now = timezone.now()
+        return project.jobs.create(
+            kind=kind, queue=queue, state=State.RUNNING, attempt=1, started_at=now, heartbeat_at=now
+        )
+    job = project.jobs.create(kind=kind, queue=queue)
+    transaction.on_commit(lambda: ring(job))
+    return job
+
+
+def ring(job: Job) -> None:
+    """Tell the workers. If the broker is down the job stays queued, and a sweeper rings later."""
+    try:
+        current_app.send_task(TASK, args=[job.pk], queue=job.queue, retry=False)
+    except OperationalError as error:
+        log.warning("The broker did not take job %s: %s", job.pk, error)
+    else:
+        Job.objects.filter(pk=job.pk, state=State.QUEUED).update(sent_at=timezone.now())
+
+
+@transaction.atomic
+def claim(job_id: int) -> Job | None:
+    now = timezone.now()
+    claimed = Job.objects.filter(pk=job_id, state=State.QUEUED).update(
+        state=State.RUNNING,
+        attempt=F("attempt") + 1,
+        started_at=now,
+        heartbeat_at=now,
+        progress=0,
+        stage=None,
+    )
+    return Job.objects.get(pk=job_id) if claimed else None
+
+
+def held(job: Job) -> QuerySet[Job]:
+    """The job's row while this attempt still owns it; empty after a cancel or a takeover."""
+    return Job.objects.filter(pk=job.pk, state=State.RUNNING, attempt=job.attempt)
+
+
+def beat(job: Job) -> bool:
+    return bool(held(job).update(heartbeat_at=timezone.now()))
+
+
+def publish(job: Job, result: dict[str, Any]) -> bool:
+    """Make everything that this attempt wrote visible, all at once."""
+    return bool(held(job).update(state=State.DONE, result=result, progress=1, finished_at=timezone.now()))
+
+
+def fail(job: Job, error: Message) -> None:
+    held(job).update(state=State.FAILED, error=error, finished_at=timezone.now())
+
+
+def cancel(job: Job) -> bool:
+    active = Job.objects.filter(pk=job.pk, state__in=ACTIVE)
+    return bool(active.update(state=State.CANCELLED, finished_at=timezone.now()))
+
+
+def retry(job: Job) -> bool:
+    ended = Job.objects.filter(pk=job.pk, state__in=RETRYABLE)
+    return _requeue(job, ended, deaths=0, error=None, finished_at=None)
+
+
+def release(job: Job) -> None:
+    """Hand back a job that was stopped from outside, through no fault of its own."""
+    _requeue(job, held(job))
+
+
+def record_death(job: Job) -> None:
+    """The attempt ended without a word: try again, unless the job keeps killing its process."""
+    if job.deaths + 1 >= MOST_ATTEMPTS:
+        fail(job, message("jobs.died", attempts=MOST_ATTEMPTS))
+    else:
+        _requeue(job, held(job), deaths=job.deaths + 1)
+
+
+def _requeue(job: Job, row: QuerySet[Job], **fields: Any) -> bool:
+    if changed := row.update(state=State.QUEUED, sent_at=None, progress=0, stage=None, **fields):
+        transaction.on_commit(lambda: ring(job))
+    return bool(changed)
+
+
+def sweep(*, ring_all: bool = False) -> None:
+    """Recover jobs whose worker fell silent, and ring again for those that nobody has taken.
+
+    A worker that has just started rings for all, since the last one may have taken the rings with it.
+    """
+    stale = timezone.now() - timedelta(seconds=settings.JOB_STALE_SECONDS)
+    for job in Job.objects.filter(state=State.RUNNING, heartbeat_at__lt=stale):
+        record_death(job)
+    unanswered = Q() if ring_all else Q(sent_at=None) | Q(sent_at__lt=stale)
+    for job in Job.objects.filter(unanswered, state=State.QUEUED).order_by("pk"):
+        ring(job)

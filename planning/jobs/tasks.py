@@ -1,0 +1,65 @@
+"""The Celery side: one task that supervises a child process, and a sweeper in every worker.
+
+A fresh child can be killed on cancel, gives its memory back, and inherits no torch or TensorFlow state.
+"""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from itertools import count
+from typing import Any
+
+from celery import shared_task
+from celery.signals import worker_ready, worker_shutting_down
+from django.conf import settings
+from django.db import connection
+
+from planning.jobs import lifecycle
+from planning.jobs.work import heartbeat
+
+log = logging.getLogger(__name__)
+stopping = threading.Event()
+
+
+@shared_task(name=lifecycle.TASK)
+def supervise(job_id: int) -> None:
+    job = None if stopping.is_set() else lifecycle.claim(job_id)
+    if job is None:
+        return
+    command = [sys.executable, "-m", "planning.jobs.child", str(job.pk), str(job.attempt)]
+    # Jobs share the cores, and a thread that spins while it waits takes them from the others.
+    environment = {"OMP_WAIT_POLICY": "PASSIVE", **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    with (
+        subprocess.Popen(command, stdin=subprocess.PIPE, env=environment) as child,
+        heartbeat(job, on_loss=child.kill),
+    ):
+        status = child.wait()
+    # Neither call does anything if the child recorded its own end, or the job was cancelled.
+    if -status in (signal.SIGTERM, signal.SIGINT):
+        lifecycle.release(job)
+    else:
+        lifecycle.record_death(job)
+
+
+@worker_shutting_down.connect
+def take_no_more(**arguments: Any) -> None:
+    stopping.set()
+
+
+@worker_ready.connect
+def start_sweeper(**arguments: Any) -> None:
+    def sweep_forever() -> None:
+        for turn in count():
+            try:
+                lifecycle.sweep(ring_all=turn == 0)
+            except Exception:
+                log.exception("The sweep failed; the next one will try again")
+            finally:
+                connection.close()
+            time.sleep(settings.JOB_STALE_SECONDS / 4)
+
+    threading.Thread(target=sweep_forever, name="sweeper", daemon=True).start()

@@ -1,0 +1,19 @@
+"""The studies named in settings.STUDIES, and the roles that they declare."""
+
+from functools import cache
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from planning.datasets.roles import Role
+from planning.runs.declaration import Study
+
+
+@cache
+def studies() -> dict[str, Study]:
+    return {study.name: study for study in map(import_string, settings.STUDIES)}
+
+
+@cache
+def roles() -> dict[str, Role]:
+    return {role.name: role for study in studies().values() for role in study.roles}

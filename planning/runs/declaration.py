@@ -1,0 +1,59 @@
+"""What a study declares, once. The form, the API, the exports and the batch command derive from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from planning.datasets.roles import Role
+from planning.runs.parameters import Parameters
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+Kind = Literal["text", "number", "integer", "boolean", "date", "messages"]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    label: "StrOrPromise"
+    kind: Kind = "number"
+    names: "Mapping[str, StrOrPromise]" = field(default_factory=dict)
+    """What the pages show for each code. Exports keep the code."""
+    on_map: bool = False
+    """Carried in the tiles, so that the map can colour or filter by it."""
+    listed: bool = True
+    """Shown in the pages' tables. Exports have every column."""
+    digits: int = 2
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    label: "StrOrPromise"
+    columns: tuple[Column, ...]
+    lookup: str = ""
+    """The column by which a page finds related rows; it is indexed."""
+
+    def column(self, key: str) -> Column:
+        return {column.key: column for column in self.columns}[key]
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    title: "StrOrPromise"
+    question: "StrOrPromise"
+    roles: tuple[Role, ...]
+    needs: tuple[tuple[str, ...], ...]
+    """For each of these groups of roles, a run needs at least one."""
+    parameters: type[Parameters]
+    tables: tuple[Table, ...]
+    run: str
+    """The dotted path of `(RunInputs, Progress) -> Outcome`, imported only where a run is done."""
+    queue: str = "default"
+    entries: str = ""
+    """The dotted path of `(Project) -> dict`: what people have entered on the site, for a run to keep."""
+
+    def table(self, name: str) -> Table:
+        return {table.name: table for table in self.tables}[name]

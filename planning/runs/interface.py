@@ -1,0 +1,46 @@
+"""What a study's run function takes and returns."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ml.messages import Message
+from planning.datasets.models import Dataset, newest
+
+
+@dataclass
+class RunInputs:
+    datasets: list[Dataset]
+    parameters: dict[str, Any]
+    project_folder: Path
+    files: Path
+    """What the run writes here is offered for download."""
+    entries: dict[str, Any] = field(default_factory=dict)
+
+    def dataset(self, role: str) -> Dataset | None:
+        return newest(self.datasets, role)
+
+    def required(self, role: str) -> Dataset:
+        """The dataset of a role that the study declares it needs."""
+        dataset = self.dataset(role)
+        assert dataset is not None
+        return dataset
+
+    def frame(self, role: str) -> pd.DataFrame | None:
+        dataset = self.dataset(role)
+        return dataset.frame() if dataset else None
+
+    def by_year(self, role: str) -> dict[int, Dataset]:
+        dated = {d.year: d for d in self.datasets if d.role == role and d.year is not None}
+        return dict(sorted(dated.items()))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    tables: dict[str, pd.DataFrame]
+    """By the declared names. A GeoDataFrame is mapped."""
+    figures: dict[str, Any]
+    """`metrics` by model, and whatever else the summary should hold."""
+    notices: list[Message] = field(default_factory=list)

@@ -1,0 +1,43 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.module_loading import import_string
+
+from ml.messages import InputError
+from planning.datasets.models import Dataset
+from planning.jobs import lifecycle
+from planning.jobs.models import ACTIVE
+from planning.projects.models import Project
+from planning.runs.declaration import Study
+from planning.runs.models import Run
+
+
+def missing_roles(study: Study, current: list[Dataset]) -> list[tuple[str, ...]]:
+    present = {dataset.role for dataset in current}
+    return [group for group in study.needs if present.isdisjoint(group)]
+
+
+@transaction.atomic
+def start_run(
+    project: Project, study: Study, given: Mapping[str, Any], *, user: User | None = None, here: bool = False
+) -> Run:
+    """Run `study` on the project's current datasets, as they are now."""
+    parameters = study.parameters.settle(given)
+    datasets = project.datasets.filter(role__in=[role.name for role in study.roles])
+    if importing := datasets.filter(job__state__in=ACTIVE).first():
+        raise InputError("runs.import_pending", file=importing.name)
+    inputs = datasets.current()
+    if missing := missing_roles(study, inputs):
+        raise InputError("runs.input_missing", roles=[" / ".join(group) for group in missing])
+    run = project.runs.create(
+        study=study.name,
+        parameters=parameters,
+        entries=import_string(study.entries)(project) if study.entries else {},
+        generated=any(dataset.rests_on_generated for dataset in inputs),
+        job=lifecycle.create(project, "run", queue=study.queue, here=here),
+        created_by=user,
+    )
+    run.inputs.set(inputs)
+    return run

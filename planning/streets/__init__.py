@@ -1,0 +1,1 @@
+"""The street quality study."""

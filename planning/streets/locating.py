@@ -1,0 +1,81 @@
+"""Where each photo was taken: by a table, else by its GPS tag, else by coordinates in its name."""
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from ml.messages import InputError, Message, message, some
+from planning.datasets.importing import blaming
+from planning.datasets.readers.places import parse_crs, settle_crs, to_wgs84
+from planning.runs.interface import RunInputs
+from planning.streets.files import match_files
+
+NAMED_PLACE = r"(?<![\d.])(-?\d{1,3}\.\d{4,})[_, ]+(-?\d{1,3}\.\d{4,})"
+NAMED_POINT = r"^(?P<id>.+?)(?:[_-]\d+)?\.\w+$"
+PLACE = ["lon", "lat"]
+ROADS_MARGIN_DEGREES = 0.05
+
+
+def locate(photos: pd.DataFrame, inputs: RunInputs) -> tuple[pd.DataFrame, list[Message]]:
+    """`photos` with their `point`, or -1."""
+    photos, notices = photos.assign(heading=np.nan, credit=pd.Series(dtype="str")), []
+    if locations := inputs.dataset("locations"):
+        with blaming(locations):
+            table, unmatched = _by_table(locations.frame(), photos)
+        notices = list(map(locations.about, unmatched))
+        known = table.set_index("file")[[*PLACE, "heading", "credit"]]
+        photos.update(known.reindex(photos["file"]).reset_index(drop=True))
+    named = photos.loc[photos["lon"].isna(), "file"].str.extract(NAMED_PLACE).dropna().astype(float)
+    if len(named):
+        photos.loc[named.index, PLACE] = _by_name(named, inputs).get_coordinates().to_numpy()
+    point = photos[PLACE].round(7).groupby(PLACE, sort=False).ngroup()
+    if point.isna().any():
+        lost = photos.loc[point.isna(), "file"]
+        notices.append(message("streets.unlocated", count=len(lost), files=some(lost, 3)))
+    return photos.assign(point=point.fillna(-1).astype(int)), notices
+
+
+def _by_table(table: gpd.GeoDataFrame, photos: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
+    centres = table.geometry.representative_point()
+    table = pd.DataFrame(table).assign(lon=centres.x, lat=centres.y)
+    if table["file"].notna().any():
+        table, notices = match_files(table.dropna(subset="file"), photos)
+    else:
+        table, notices = _match_points(table, photos["file"]), []
+    table = table.drop_duplicates(["file", *PLACE])
+    if (twice := table.duplicated("file")).any():
+        raise InputError("streets.two_places", row=table.index[twice][0], name=table["file"][twice].iloc[0])
+    return table, notices
+
+
+def _match_points(table: pd.DataFrame, files: pd.Series) -> pd.DataFrame:
+    """`17.jpg` and `17_2.jpg` belong to point 17. A table of points knows no single photo's heading."""
+
+    def plain(ids: pd.Series) -> pd.Series:
+        return ids.str.casefold().str.replace(r"^0+(?=\d)", "", regex=True)
+
+    names, ids = files.str.rpartition("/")[2], plain(table["point_id"]).dropna()
+    whole, start = plain(names.str.rpartition(".")[0]), plain(names.str.extract(NAMED_POINT)["id"])
+    by_point = pd.Series(files.to_numpy(), whole.where(whole.isin(ids), start), name="file")
+    matched = (
+        table.drop(columns="file").assign(point_id=ids, heading=np.nan).join(by_point, "point_id", "inner")
+    )
+    if matched.empty:
+        raise InputError("streets.no_file_matches", names=some(ids, 3), files=some(files, 3))
+    return matched
+
+
+def _by_name(numbers: pd.DataFrame, inputs: RunInputs) -> gpd.GeoSeries:
+    orders = [gpd.GeoSeries.from_xy(numbers[a], numbers[b]) for a, b in ((0, 1), (1, 0))]
+    possible = [points for points in orders if (points.y.abs() <= 90).all() and (points.x.abs() <= 180).all()]
+    if len(possible) > 1 and (roads := inputs.dataset("roads")):
+        city = shapely.box(*roads.report["bounds"]).buffer(ROADS_MARGIN_DEGREES)
+        possible = [points for points in possible if points.within(city).mean() > 0.5]
+    if len(possible) != 1:
+        raise InputError("streets.name_order", numbers=numbers.iloc[0].tolist())
+    try:
+        crs = inputs.parameters["name_crs"] or settle_crs(possible[0], lambda: inputs.frame("roads"))
+    except InputError as error:
+        raise InputError("streets.name_crs") from error
+    return to_wgs84(possible[0], parse_crs(crs))

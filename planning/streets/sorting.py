@@ -1,0 +1,34 @@
+"""The job that sorts a project's photos into kinds, and lines them up for rating."""
+
+from typing import Any
+
+import numpy as np
+
+from ml.messages import InputError, Progress, message, part_of
+from ml.streets.ordering import order_photos
+from ml.streets.triage import STREET, UNUSABLE, Sorter
+from planning.datasets.models import newest
+from planning.jobs.models import Job
+from planning.streets.entries import combine_entries, snapshot
+from planning.streets.seeing import see_project_photos
+
+POOL = 2000
+
+
+def sort_photos(job: Job, progress: Progress) -> dict[str, Any]:
+    if not (dataset := newest(job.project.datasets.current(), "photos")):
+        raise InputError("runs.input_missing", roles=["photos"])
+    # Digests are as good as random, so their order draws the same photos every time.
+    photos = dataset.frame().drop_duplicates("digest").set_index("digest").sort_index()[["file"]]
+    seen = see_project_photos(job.project.folder, photos.index, part_of(progress, 0, 0.95))
+    progress(0.95, message("streets.ordering"))
+    labels = combine_entries(snapshot(job.project))["kind"].reindex(photos.index)
+    guessed = Sorter.fit(seen.features, labels, default=STREET).sort(seen.features, seen.quality)
+    photos.assign(kind=guessed).to_parquet(job.folder / "kinds.parquet")
+    pool = np.flatnonzero(labels.where(labels.notna(), guessed) != UNUSABLE)[:POOL]
+    if not len(pool):
+        raise InputError("streets.nothing_scored")
+    order, is_drawn = order_photos(seen.features[pool])
+    digests = photos.index.to_numpy(str)[pool[order]]
+    np.savez(job.folder / "queue.npz", digests=digests, drawn=is_drawn, features=seen.features[pool[order]])
+    return {"photos": dataset.pk}

@@ -1,0 +1,217 @@
+import re
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from ml.messages import InputError
+from planning.datasets.readers.archives import open_zip
+from planning.datasets.readers.cells import codes
+from planning.datasets.readers.numbers import number
+from planning.datasets.roles import LAT, LON, POINTS, ROADS, Field, Role
+from planning.runs.declaration import Column, Study, Table
+from planning.runs.parameters import ListField, Parameters, road_classes_field
+
+INDICATOR_NAMES = {
+    "openness": _("Openness"),
+    "tidiness": _("Tidiness"),
+    "imageability": _("Imageability"),
+    "upkeep": _("Upkeep"),
+    "facade_imageability": _("Facade imageability"),
+    "facade_upkeep": _("Facade upkeep"),
+}
+KIND_NAMES = {"street": _("Street"), "building": _("Building"), "unusable": _("Unusable")}
+KIND_SPELLINGS = {
+    "street": ["街道", "街景"],
+    "building": ["facade", "建筑", "立面", "建筑立面"],
+    "unusable": ["不可用", "无效"],
+}
+
+
+def parse_scale(text: str) -> tuple[float, float]:
+    match = re.fullmatch(r"(-?\d+(?:\.\d+)?)\s*[-–~]\s*(\d+(?:\.\d+)?)", text)
+    if not match or float(match[1]) >= float(match[2]):
+        raise forms.ValidationError(_("Write the lowest and the highest rating, as 1-5."))
+    return float(match[1]), float(match[2])
+
+
+def parse_weights(items: list[str]) -> dict[str, float]:
+    names = [*INDICATOR_NAMES, "street", "facade"]
+    matches = [re.fullmatch(r"(\w+)\s*[:：]\s*(\d{1,6}(?:\.\d+)?)", item.lower()) for item in items]
+    if not all(match and match[1] in names for match in matches):
+        raise forms.ValidationError(
+            _("Write name:weight, where the name is one of: {names}.").format(names=", ".join(names))
+        )
+    return {match[1]: float(match[2]) for match in matches if match}
+
+
+class StreetsParameters(Parameters):
+    rating_scale = forms.CharField(
+        label=_("Rating scale"),
+        initial="1-5",
+        validators=[parse_scale],  # type: ignore[list-item]
+        help_text=_("The lowest and the highest rating that raters could give."),
+    )
+    weights = ListField(
+        label=_("Weights"),
+        required=False,
+        validators=[parse_weights],  # type: ignore[list-item]
+        help_text=_("For example “openness:2, facade:0.5”. Whatever is not named weighs 1."),
+    )
+    min_points = forms.IntegerField(
+        label=_("Fewest points for a street to be ranked"), initial=3, min_value=1
+    )
+    name_crs = forms.ChoiceField(
+        label=_("Coordinates in file names are"),
+        choices={"": _("Unknown"), "wgs84": "WGS84", "gcj02": "GCJ-02", "bd09": "BD-09"},
+        required=False,
+    )
+    road_classes = road_classes_field()
+    spacing_m = forms.FloatField(
+        label=_("Spacing of sample points (m)"), initial=100, min_value=10, max_value=5000
+    )
+
+
+def _check_ratings(ratings: pd.DataFrame) -> pd.DataFrame:
+    if ratings[list(INDICATOR_NAMES)].isna().all(axis=None):
+        raise InputError("streets.no_indicator", indicators=list(INDICATOR_NAMES))
+    return ratings
+
+
+def _check_locations(locations: pd.DataFrame) -> pd.DataFrame:
+    if locations[["file", "point_id"]].isna().all(axis=None):
+        raise InputError("datasets.coordinates_missing", field="file")
+    return locations
+
+
+def _check_model(path: Path) -> dict[str, Any]:
+    from ml.streets.model import MOST_BYTES, Model
+
+    with open_zip(path, most_bytes=MOST_BYTES) as archive:
+        return {"generated": Model.load(archive).generated}
+
+
+FILE = Field("file", _("Photo's file name"), required=True)
+INDICATOR_COLUMNS = tuple(Column(key, name, on_map=True) for key, name in INDICATOR_NAMES.items())
+SCORE, GRADE = Column("score", _("Score")), Column("grade", _("Grade"), "integer", on_map=True)
+QUARTILE = Column("quartile", _("Quartile"), "integer", on_map=True)
+PLACE = Column("lon", _("Longitude"), digits=6), Column("lat", _("Latitude"), digits=6)
+STREET = Column("street", _("Street"), "text"), Column("street_id", _("Street ID"), "integer")
+POINT_ID, HEADING = (
+    Column("point_id", _("Point number"), "integer"),
+    Column("heading", _("Heading (°)"), digits=0),
+)
+PHOTO_FILE = Column("file", _("File"), "text")
+PARTS = (
+    Column("street_score", _("Street score"), on_map=True),
+    Column("facade_score", _("Facade score"), on_map=True),
+)
+
+STUDY = Study(
+    name="streets",
+    title=_("Street quality"),
+    question=_("Which streets look best and worst to the people on them?"),
+    roles=(
+        Role("photos", _("Photos"), _("A zip of street photos."), ("photos",)),
+        Role(
+            "ratings",
+            _("Ratings"),
+            _("A row for each photo and rater. About 100 rated photos give a useful map."),
+            ("table",),
+            (
+                FILE,
+                Field("rater", _("Rater")),
+                Field("kind", _("Kind of photo"), codes(KIND_SPELLINGS)),
+                *(Field(key, name, number()) for key, name in INDICATOR_NAMES.items()),
+            ),
+            finish=_check_ratings,
+        ),
+        Role(
+            "locations",
+            _("Photo locations"),
+            _("The place of each photo, or of each point whose number begins the file names."),
+            ("table", "vector"),
+            (
+                Field("file", FILE.label),
+                Field("point_id", _("Point number")),
+                *(LON, LAT),
+                Field("heading", _("Heading (°)"), number()),
+                Field("credit", _("Source")),
+            ),
+            (POINTS,),
+            finish=_check_locations,
+        ),
+        ROADS,
+        Role(
+            "model",
+            _("Street model"),
+            _("The model.zip of an earlier run, in place of ratings."),
+            ("archive",),
+            check_archive=_check_model,
+        ),
+    ),
+    needs=(("photos", "roads"),),
+    parameters=StreetsParameters,
+    tables=(
+        Table(
+            "points",
+            _("Points"),
+            (
+                *(POINT_ID, *PLACE, *STREET, SCORE, GRADE, QUARTILE),
+                Column("photos", _("Photos"), "integer"),
+                Column("unfamiliar", _("Unlike anything rated"), "integer", listed=False),
+                Column("along_m", _("Along the street (m)"), digits=0, listed=False),
+                *PARTS,
+                *INDICATOR_COLUMNS,
+            ),
+            lookup="street_id",
+        ),
+        Table(
+            "streets",
+            _("Streets"),
+            (
+                Column("rank", _("Rank"), "integer"),
+                *(*STREET, SCORE, GRADE, QUARTILE),
+                Column("points", _("Points"), "integer"),
+                *PARTS,
+                *INDICATOR_COLUMNS,
+            ),
+        ),
+        Table(
+            "photos",
+            _("Photos"),
+            (
+                PHOTO_FILE,
+                Column("kind", _("Kind of photo"), "text", KIND_NAMES),
+                *(*INDICATOR_COLUMNS, SCORE, GRADE, POINT_ID, HEADING),
+                Column("rated", _("Rated")),
+                Column("unfamiliar", _("Unlike anything rated"), "boolean"),
+                Column("photo_id", _("Photo number"), "integer", listed=False),
+                Column("similar", _("The most similar rated photos"), "text", listed=False),
+                Column("credit", _("Source"), "text"),
+                Column("digest", _("Digest"), "text", listed=False),
+            ),
+            lookup="point_id",
+        ),
+        Table(
+            "validation",
+            _("Validation"),
+            (
+                PHOTO_FILE,
+                Column("indicator", _("Indicator"), "text", INDICATOR_NAMES),
+                Column("rated", _("Rated")),
+                Column("predicted", _("Predicted while held out")),
+            ),
+        ),
+        Table(
+            "samples",
+            _("Sample points"),
+            (POINT_ID, *PLACE, *STREET, HEADING, Column("heading_across", _("Across (°)"), digits=0)),
+        ),
+    ),
+    run="planning.streets.run.run",
+    queue="vision",
+    entries="planning.streets.entries.snapshot",
+)
