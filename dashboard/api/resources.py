@@ -1,0 +1,140 @@
+"""Studies, projects, datasets, jobs and runs."""
+
+from collections.abc import Callable
+from typing import Any
+
+import django_filters
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, viewsets
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from dashboard.access import get_project, level_to_steer, require, visible
+from dashboard.api import serializers
+from planning.datasets.models import Dataset
+from planning.datasets.services import check_choices, start_import, store_draft
+from planning.jobs import lifecycle
+from planning.jobs.models import Job, State
+from planning.projects.models import Level, Project
+from planning.projects.services import create_project
+from planning.registry import roles, studies
+from planning.runs.models import Run
+from planning.runs.services import start_run
+
+
+def _checked(serializer: Any, request: Request) -> dict[str, Any]:
+    given = serializer(data=request.data)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+class StudyViewSet(viewsets.ViewSet):
+    @extend_schema(responses=serializers.StudySerializer(many=True))
+    def list(self, request: Request) -> Response:
+        """What each study takes and gives."""
+        return Response(serializers.StudySerializer(studies().values(), many=True).data)
+
+
+class ProjectViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet):
+    queryset = Project.objects.none()
+    serializer_class = serializers.ProjectSerializer
+    filterset_fields = ["name"]
+
+    def get_queryset(self) -> QuerySet[Project]:
+        return Project.objects.allowing(self.request.user)
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.instance = create_project(self.request.user, **serializer.validated_data)  # type: ignore[arg-type]
+
+    def perform_update(self, serializer: Any) -> None:
+        require(serializer.instance, self.request.user, Level.ADMIN)
+        serializer.save()
+
+
+class OwnedViewSet(viewsets.ReadOnlyModelViewSet):
+    """Of what belongs to a project, only that in the user's projects."""
+
+    def get_queryset(self) -> QuerySet:
+        return visible(super().get_queryset(), self.request.user)
+
+
+class OwnedFilter(django_filters.FilterSet):
+    # A number rather than a choice, whose error would tell which projects exist.
+    project = django_filters.NumberFilter("project_id")
+    state = django_filters.ChoiceFilter("job__state", choices=State.choices)
+
+
+class DatasetFilter(OwnedFilter):
+    role = django_filters.CharFilter()
+
+
+class RunFilter(OwnedFilter):
+    study = django_filters.CharFilter()
+
+
+class JobFilter(OwnedFilter):
+    state = django_filters.ChoiceFilter(choices=State.choices)
+
+
+class DatasetViewSet(OwnedViewSet):
+    queryset = Dataset.objects.select_related("job")
+    serializer_class = serializers.DatasetSerializer
+    filterset_class = DatasetFilter
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=serializers.UploadSerializer, responses={202: serializers.DatasetSerializer})
+    def create(self, request: Request) -> Response:
+        """Upload a file and queue its import. Poll the dataset until its job is done."""
+        fields = _checked(serializers.UploadSerializer, request)
+        project = get_project(request.user, fields.pop("project"), Level.ADMIN)
+        role, file = roles()[fields.pop("role")], fields.pop("file")
+        choices = {key: fields.pop(key) for key in ("columns", "crs", "layer")}
+        check_choices(role, choices["columns"], choices["crs"])
+        dataset = store_draft(project, role, file.file, file.name, created_by=request.user, **fields)
+        start_import(dataset, role, **choices)
+        return Response(self.get_serializer(dataset).data, status=202)
+
+
+class RunViewSet(OwnedViewSet):
+    """Newest first, so a study's current run is the first with `state=done`."""
+
+    queryset = Run.objects.select_related("job", "project").prefetch_related("inputs")
+    filterset_class = RunFilter
+
+    def get_serializer_class(self) -> type[serializers.RunSerializer]:
+        return serializers.RunDetailSerializer if self.action == "retrieve" else serializers.RunSerializer
+
+    @extend_schema(request=serializers.StartRunSerializer, responses={202: serializers.RunSerializer})
+    def create(self, request: Request) -> Response:
+        """Queue a run on the project's current datasets. Poll it until its job is done."""
+        fields = _checked(serializers.StartRunSerializer, request)
+        project = get_project(request.user, fields["project"], Level.PLANNER)
+        run = start_run(project, studies()[fields["study"]], fields["parameters"], user=request.user)  # type: ignore[arg-type]
+        return Response(self.get_serializer(run).data, status=202)
+
+
+class JobViewSet(OwnedViewSet):
+    queryset = Job.objects.order_by("-pk")
+    serializer_class = serializers.JobSerializer
+    filterset_class = JobFilter
+
+    @extend_schema(request=None, responses={200: serializers.JobSerializer, 409: serializers.JobSerializer})
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """409 if the job has already ended."""
+        return self._steer(lifecycle.cancel)
+
+    @extend_schema(request=None, responses={200: serializers.JobSerializer, 409: serializers.JobSerializer})
+    @action(detail=True, methods=["post"])
+    def retry(self, request: Request, pk: str) -> Response:
+        """409 unless the job failed or was cancelled."""
+        return self._steer(lifecycle.retry)
+
+    def _steer(self, change: Callable[[Job], bool]) -> Response:
+        job = self.get_object()
+        require(job.project, self.request.user, level_to_steer(job))
+        status = 200 if change(job) else 409
+        return Response(self.get_serializer(self.get_object()).data, status=status)

@@ -1,0 +1,124 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from dashboard.api.schema import parameters_schema
+from dashboard.exports.bundle import summarise
+from planning.datasets.models import Dataset
+from planning.jobs.models import Job
+from planning.messages import in_words
+from planning.projects.models import Project
+from planning.registry import roles, studies
+from planning.runs.declaration import Study
+from planning.runs.models import Run
+
+
+class MessageSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    values = serializers.DictField()
+    text = serializers.CharField()
+
+    def to_representation(self, message: Any) -> dict[str, Any]:
+        return in_words(message)
+
+
+class ProjectSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Project
+        fields = ["id", "name", "description", "shared", "created_at"]
+
+
+class JobSerializer(serializers.ModelSerializer):
+    stage = MessageSerializer(allow_null=True)
+    error = MessageSerializer(allow_null=True)
+
+    class Meta:
+        model = Job
+        fields = ["id", "project", "kind", "state", "progress", "stage", "error", "started_at", "finished_at"]
+
+
+class DatasetSerializer(serializers.ModelSerializer):
+    job = JobSerializer(allow_null=True)
+    report = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Dataset
+        fields = [
+            "id",
+            "project",
+            "role",
+            "year",
+            "name",
+            "digest",
+            "generated",
+            "credit",
+            "withdrawn",
+            "job",
+            "report",
+        ]
+
+    def get_report(self, dataset: Dataset) -> dict[str, Any]:
+        return dataset.report | {"notices": list(map(in_words, dataset.report.get("notices", [])))}
+
+
+class UploadSerializer(serializers.Serializer):
+    project = serializers.IntegerField()
+    role = serializers.ChoiceField(list(roles()))
+    file = serializers.FileField()
+    year = serializers.IntegerField(required=False)
+    columns = serializers.JSONField(binary=True, default=dict, help_text='Headers by field, as {"lon": "X"}.')
+    crs = serializers.CharField(default="", help_text="EPSG:n, gcj02 or bd09.")
+    layer = serializers.CharField(default="", max_length=255, help_text="The sheet or layer.")
+    generated = serializers.BooleanField(default=False)
+    credit = serializers.CharField(default="", max_length=300)
+
+    def validate_columns(self, columns: Any) -> dict[str, str]:
+        return serializers.DictField(child=serializers.CharField(allow_blank=True)).run_validation(columns)
+
+
+class RunSerializer(serializers.ModelSerializer):
+    job = JobSerializer()
+
+    class Meta:
+        model = Run
+        fields = ["id", "project", "study", "parameters", "inputs", "generated", "created_at", "job"]
+
+
+class RunDetailSerializer(RunSerializer):
+    summary = serializers.SerializerMethodField()
+
+    class Meta(RunSerializer.Meta):
+        fields = [*RunSerializer.Meta.fields, "summary"]
+
+    def get_summary(self, run: Run) -> dict[str, Any] | None:
+        return summarise(run) if run.job.done else None
+
+
+@extend_schema_field({"anyOf": [parameters_schema(study) for study in studies().values()]})
+class ParametersField(serializers.DictField):
+    pass
+
+
+class StartRunSerializer(serializers.Serializer):
+    project = serializers.IntegerField()
+    study = serializers.ChoiceField(list(studies()))
+    parameters = ParametersField(default=dict)
+
+
+class StudySerializer(serializers.Serializer):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    needs = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
+    roles = serializers.SerializerMethodField(help_text="The fields of each role.")
+    parameters = serializers.SerializerMethodField(help_text="A JSON schema.")
+    tables = serializers.SerializerMethodField(help_text="The kind of each column of each table.")
+
+    def get_roles(self, study: Study) -> dict[str, list[str]]:
+        return {role.name: [field.key for field in role.fields] for role in study.roles}
+
+    def get_parameters(self, study: Study) -> dict[str, Any]:
+        return parameters_schema(study)
+
+    def get_tables(self, study: Study) -> dict[str, dict[str, str]]:
+        return {table.name: {column.key: column.kind for column in table.columns} for table in study.tables}

@@ -1,0 +1,1 @@
+"""ECharts options, built with pyecharts from published rows and summaries."""

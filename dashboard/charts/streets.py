@@ -1,0 +1,74 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+from pyecharts import options as opts
+from pyecharts.charts import Line, Pie
+
+from dashboard.charts.chart import Chart, bars, named, value_axis
+from planning.runs.models import Run
+
+# Red to blue rather than to green, which many cannot tell apart.
+GRADE_COLOURS = ("#ca0020", "#f4a582", "#92c5de", "#0571b0")
+GRADE_RANGES = ("0 – 0.3", "0.3 – 0.5", "0.5 – 0.7", "0.7 – 1")
+EACH_END = 7
+
+
+def grade_labels() -> list[str]:
+    return [
+        _("Grade {grade} ({scores})").format(grade=at, scores=scores)
+        for at, scores in enumerate(GRADE_RANGES, 1)
+    ]
+
+
+def street_title(values: dict[str, Any]) -> str:
+    if "street_id" not in values:
+        return _("On no street")
+    return values.get("street") or _("Unnamed road {number}").format(number=values["street_id"])
+
+
+def grade_pie(run: Run) -> Chart:
+    slices = [
+        opts.PieItem(label, count, itemstyle_opts=opts.ItemStyleOpts(color=colour))
+        for label, count, colour in zip(grade_labels(), run.summary["grades"], GRADE_COLOURS, strict=True)
+        if count
+    ]
+    pie = Pie(named("grades")).add(
+        "", slices, radius=["30%", "62%"], label_opts=opts.LabelOpts(formatter="{c} ({d}%)")
+    )
+    pie.options["legend"] = {"bottom": 0}
+    return Chart(_("Points by grade") if run.summary["graded"] == "points" else _("Photos by grade"), pie)
+
+
+def street_ranking(run: Run) -> Chart | None:
+    ranked = [row.values for row in run.rows("streets").filter(values__has_key="rank").only("values")]
+    if not ranked:
+        return None
+    ends = ranked if len(ranked) <= 2 * EACH_END else ranked[:EACH_END] + ranked[-EACH_END:]
+    items = [
+        (
+            f"{own['rank']}. {street_title(own)} ({own['points']})",
+            round(own["score"], 2),
+            GRADE_COLOURS[own["grade"] - 1],
+        )
+        for own in ends
+    ]
+    note = _("Of {count} ranked streets. In brackets, the points that each rests on.").format(
+        count=len(ranked)
+    )
+    return Chart(_("Best and worst streets"), bars("ranking", _("Score"), items), note)
+
+
+def accuracy_by_ratings(curves: dict[str, dict[int, float]]) -> Chart:
+    line = Line(named("learning"))
+    for name, curve in curves.items():
+        line.add_xaxis(list(curve))
+        line.add_yaxis(name, [round(value, 2) for value in curve.values()], label_opts=opts.LabelOpts(False))
+    line.options["grid"] = {"top": 50, "right": 20, "bottom": 50, "left": 55}
+    line.set_global_opts(
+        xaxis_opts=value_axis(_("Chosen photos rated")), yaxis_opts=value_axis(_("Spearman"), max_=1)
+    )
+    line.options["legend"] = {"top": 0}
+    note = _(
+        "Measured on the photos drawn at random. Stop when the lines level off; with few photos they jump."
+    )
+    return Chart(_("Accuracy as ratings grow"), line, note)

@@ -1,0 +1,151 @@
+"""The batch command: import, run and export in one process."""
+
+import re
+from argparse import ArgumentParser
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.utils import timezone
+from tqdm import tqdm
+
+from dashboard.exports.bundle import write_bundle
+from dashboard.management.database import migrate
+from ml.messages import InputError, Message
+from planning.datasets.roles import Role
+from planning.datasets.services import check_choices, start_import, store_path
+from planning.jobs.models import Job
+from planning.jobs.work import perform_here
+from planning.messages import say
+from planning.projects.models import Project
+from planning.registry import studies
+from planning.runs.declaration import Study
+from planning.runs.models import Run
+from planning.runs.services import start_run
+
+FORMS = {
+    "input": "ROLE[:YEAR]=PATH",
+    "column": "ROLE[:YEAR].FIELD=HEADER",
+    "crs": "ROLE=CRS",
+    "layer": "ROLE=NAME",
+    "set": "KEY=VALUE",
+}
+ASSIGNMENT = re.compile(r"(\w+)(?::(\d+))?(?:\.(\w+))?=(.*)", re.DOTALL)
+
+
+@dataclass
+class Input:
+    role: Role
+    year: int | None
+    path: Path
+    columns: dict[str, str] = field(default_factory=dict)
+    crs: str = ""
+    layer: str = ""
+
+
+def _assignments(flag: str, options: dict[str, Any]) -> list[tuple[str, int | None, str, str]]:
+    parsed = []
+    for text in options[flag]:
+        match = ASSIGNMENT.fullmatch(text)
+        if not match or bool(match[3]) != (flag == "column"):
+            raise CommandError(f"Write --{flag} {FORMS[flag]}, not “{text}”.")
+        parsed.append((match[1], int(match[2]) if match[2] else None, match[3], match[4]))
+    return parsed
+
+
+def _gather_inputs(study: Study, options: dict[str, Any]) -> list[Input]:
+    roles = {role.name: role for role in study.roles}
+    inputs: list[Input] = []
+    for name, year, _, path in _assignments("input", options):
+        if name not in roles:
+            raise CommandError(f"{study.name} has no role “{name}”. Its roles are: {', '.join(roles)}.")
+        if any((given.role.name, given.year) == (name, year) for given in inputs):
+            raise CommandError(f"--input {name} is given twice. Merge the files, or give each its year.")
+        if not path:
+            raise CommandError(f"--input {name} has no path.")
+        inputs.append(Input(roles[name], year, Path(path).expanduser()))
+    for flag in ("column", "crs", "layer"):
+        for name, year, key, value in _assignments(flag, options):
+            meant = [given for given in inputs if given.role.name == name and year in (None, given.year)]
+            if not meant:
+                raise CommandError(f"--{flag} names “{name}”, but there is no such --input.")
+            for given in meant:
+                if key:
+                    given.columns[key] = value
+                else:
+                    setattr(given, flag, value)
+    for given in inputs:
+        check_choices(given.role, given.columns, given.crs)
+    # Roads go first, because they can settle the coordinate system of a table.
+    return sorted(inputs, key=lambda given: given.role.name != "roads")
+
+
+class Command(BaseCommand):
+    help = "Run one study on local files, and write its results to a folder."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", choices=list(studies()))
+        parser.add_argument("--out", required=True, type=Path, metavar="DIR")
+        for flag, form in FORMS.items():
+            parser.add_argument(f"--{flag}", action="extend", nargs="+", default=[], metavar=form)
+        parser.add_argument("--project", metavar="NAME", help="By default a new project.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        study = studies()[options["name"]]
+        try:
+            inputs = _gather_inputs(study, options)
+            parameters = {key: value for key, _, _, value in _assignments("set", options)}
+            study.parameters.settle(parameters)
+            options["out"].mkdir(parents=True, exist_ok=True)
+            migrate()
+            run = self.run_in_project(options["project"], study, inputs, parameters)
+            write_bundle(run, options["out"])
+        except InputError as error:
+            raise CommandError(say(error.message)) from error
+        except OSError as error:
+            raise CommandError(f"{error.filename or ''}: {error.strerror or error}") from error
+        except KeyboardInterrupt:
+            raise CommandError("Cancelled.", returncode=130) from None
+        for notice in run.summary["notices"]:
+            self.stdout.write(f"Note: {say(notice)}")
+        self.stdout.write(f"The results are in {options['out']}, and in the project “{run.project}”.")
+
+    def run_in_project(
+        self, name: str | None, study: Study, inputs: list[Input], given: dict[str, str]
+    ) -> Run:
+        named = list(Project.objects.filter(name=name)) if name else []
+        if len(named) > 1:
+            raise CommandError(f"{len(named)} projects are named “{name}”. Rename one on the site.")
+        fresh_name = name or f"{study.name} {timezone.localtime():%Y-%m-%d %H:%M:%S}"
+        project = named[0] if named else Project.objects.create(name=fresh_name[:200])
+        try:
+            for each in inputs:
+                dataset = store_path(project, each.role, each.path, year=each.year)
+                choices: dict[str, Any] = {"columns": each.columns, "crs": each.crs, "layer": each.layer}
+                self.perform(start_import(dataset, each.role, here=True, **choices), dataset.name)
+            run = start_run(project, study, given, here=True)
+            self.perform(run.job, study.name)
+        except BaseException:
+            if not name:
+                project.delete()
+            raise
+        return run
+
+    def perform(self, job: Job, title: str) -> None:
+        form = "{desc}: {percentage:3.0f}% {elapsed}{postfix}"
+        with tqdm(
+            desc=title, total=1, miniters=0, bar_format=form, mininterval=0.2 if self.stderr.isatty() else 10
+        ) as bar:
+
+            def watch(share: float, stage: Message) -> None:
+                bar.set_postfix_str(say(stage), refresh=False)
+                bar.update(share - bar.n)
+
+            perform_here(job, watch)
+            if job.done:
+                bar.set_postfix_str("", refresh=False)
+                bar.update(1 - bar.n)
+        if not job.done:
+            raise CommandError(say(job.error) if job.error else "The job was cancelled on the site.")

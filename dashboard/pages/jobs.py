@@ -1,0 +1,23 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from dashboard.access import get_job, level_to_steer, require
+from planning.jobs import lifecycle
+
+
+def job_status(request: HttpRequest, pk: int) -> HttpResponse:
+    """The fragment that a page polls while the job is active."""
+    return render(request, "parts/progress.html", {"job": get_job(request.user, pk)})
+
+
+@require_POST
+def steer(request: HttpRequest, pk: int, action: str) -> HttpResponse:
+    job = get_job(request.user, pk)
+    require(job.project, request.user, level_to_steer(job))
+    {"cancel": lifecycle.cancel, "retry": lifecycle.retry}[action](job)
+    back = request.POST.get("next", "")
+    return redirect(
+        back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else job.project
+    )

@@ -1,0 +1,125 @@
+"""The grid of kinds, the rating screen, and how the rating is going."""
+
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from dashboard.access import get_project
+from dashboard.charts.streets import accuracy_by_ratings
+from dashboard.pages.presentation import Grid
+from dashboard.pages.projects import project_page
+from ml.streets.ordering import learning_curve
+from ml.streets.ratings import measure_agreement
+from ml.streets.triage import STREET, UNUSABLE
+from planning.datasets.models import newest
+from planning.projects.models import Level, Project
+from planning.streets.deck import KIND, Deck, start_sorting
+from planning.streets.entries import ASKED, SCALE, combine_entries, tabulate_votes
+from planning.streets.rubric import RUBRIC
+from planning.streets.study import INDICATOR_NAMES, KIND_NAMES, STUDY
+
+GRID_PHOTOS, HAND = 60, 100
+
+
+class EntryForm(forms.Form):
+    digest = forms.RegexField(r"^[0-9a-f]{64}$")
+    label = forms.ChoiceField(choices=KIND_NAMES, required=False)
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        for key in INDICATOR_NAMES:
+            self.fields[key] = forms.IntegerField(min_value=SCALE[0], max_value=SCALE[1], required=False)
+
+
+def _page(request: HttpRequest, project: Project, template: str, **context: Any) -> HttpResponse:
+    """Without a deck, the template offers to sort the photos, which a POST to the page starts."""
+    if request.method == "POST":
+        start_sorting(project)
+        return redirect(request.path)
+    photos = newest(project.datasets.current(), "photos")
+    job = project.jobs.filter(kind=KIND).order_by("pk").last()
+    return project_page(
+        request, project, f"streets/{template}", study=STUDY, photos=photos, job=job, **context
+    )
+
+
+@never_cache
+def kinds_page(request: HttpRequest, pk: int) -> HttpResponse:
+    project = get_project(request.user, pk, Level.PLANNER)
+    if not (deck := Deck.of(project)):
+        return _page(request, project, "unsorted")
+    kind, counts = request.GET.get("kind", STREET), deck.photos["kind"].value_counts()
+    shown = deck.photos[deck.photos["kind"] == kind].reset_index()
+    page = Paginator(range(len(shown)), GRID_PHOTOS).get_page(request.GET.get("page"))
+    kinds = [(key, name, counts.get(key, 0)) for key, name in KIND_NAMES.items()]
+    tiles = shown.iloc[list(page)].to_dict("records")
+    return _page(request, project, "kinds", kind=kind, kinds=kinds, page=page, tiles=tiles)
+
+
+@never_cache
+def rate_page(request: HttpRequest, pk: int) -> HttpResponse:
+    project = get_project(request.user, pk, Level.PLANNER)
+    if not (deck := Deck.of(project)):
+        return _page(request, project, "unsorted")
+    votes = tabulate_votes(deck.entries)
+    queue = deck.photos.loc[deck.queue("digests")].rename_axis("digest")
+    mine = queue.index.isin(votes.loc[votes["rater"] == request.user.pk, "digest"])
+    hand = queue[~mine & (queue["kind"] != UNUSABLE)].head(HAND).reset_index().to_dict("records")
+    hand = [photo | {"address": reverse("photo", args=[pk, photo["digest"]])} for photo in hand]
+    rubrics = {
+        kind: [(key, INDICATOR_NAMES[key], RUBRIC[key]) for key in keys] for kind, keys in ASKED.items()
+    }
+    return _page(request, project, "rate", hand=hand, done=mine.sum(), rubrics=rubrics, kinds=KIND_NAMES)
+
+
+@require_POST
+def save(request: HttpRequest, pk: int) -> HttpResponse:
+    """Sets a photo's `label` if one is sent and, with `rate`, replaces this user's rating of it."""
+    deck, form = Deck.of(get_project(request.user, pk, Level.PLANNER)), EntryForm(request.POST)
+    if not deck or not form.is_valid() or (digest := form.cleaned_data["digest"]) not in deck.guesses.index:
+        return HttpResponse(status=400)
+    values = {key: form.cleaned_data[key] for key in INDICATOR_NAMES if form.cleaned_data[key]}
+    if values and list(values) not in ASKED.values():
+        return HttpResponse(status=400)
+    with transaction.atomic():
+        if "label" in request.POST:
+            deck.label(digest, form.cleaned_data["label"])
+        if "rate" in request.POST:
+            deck.rate(request.user, digest, values)
+    return HttpResponse(status=204)
+
+
+def progress_page(request: HttpRequest, pk: int) -> HttpResponse:
+    project = get_project(request.user, pk, Level.PLANNER)
+    if not (deck := Deck.of(project)):
+        return _page(request, project, "unsorted")
+    votes, features, drawn = tabulate_votes(deck.entries), deck.queue("features"), deck.queue("drawn")
+    everything = combine_entries(deck.entries)
+    rated = everything.reindex(deck.queue("digests"))
+    curves, lines = {}, []
+    for key, name in INDICATOR_NAMES.items():
+        if curve := learning_curve(features, rated[key].to_numpy(float), drawn):
+            curves[str(name)] = curve
+        pairs, *shares = measure_agreement(votes, key) or (0, None, None)
+        shown = ["—" if share is None else f"{share:.0%}" for share in shares]
+        lines.append([name, rated[key].count(), rated[key][drawn].count(), pairs, *shown])
+    headers = [
+        _("Indicator"),
+        _("Rated photos"),
+        _("Drawn at random"),
+        _("Pairs of raters"),
+        _("Equal"),
+        _("Within one step"),
+    ]
+    grid = Grid(_("Ratings and agreement"), headers, lines)
+    orphans = everything.index.difference(deck.guesses.index)
+    chart = accuracy_by_ratings(curves) if curves else None
+    return _page(request, project, "progress", chart=chart, grid=grid, orphans=list(orphans))

@@ -1,0 +1,69 @@
+from django.utils.translation import gettext as _
+
+from dashboard.charts.chart import BLUE, ORANGE
+from dashboard.charts.tunnels import actual_against_predicted, factor_importance
+from dashboard.pages.presentation import Detail, Figure, Grid, MapView, Results, Swatch, decimal, facts, show
+from planning.runs.models import Row, Run
+from planning.tunnels.study import MODEL_NAMES
+
+
+def headline(run: Run) -> list[Figure]:
+    summary = run.summary
+    figures = [
+        Figure(
+            _("Error one step ahead (RMSE)")
+            if summary["validation"] == "forward"
+            else _("Error on random folds (RMSE)"),
+            f"{decimal(summary['accuracy']['rmse'])} {summary['unit']}",
+            _("A constant guess: {error}").format(error=decimal(summary["metrics"]["constant"]["rmse"])),
+        ),
+        Figure(_("Held by the 80% range"), f"{summary['coverage']:.0%}"),
+    ]
+    faces = [row.values for row in run.rows("completion")]
+    if last := max(faces, key=lambda face: face["p50"], default=None):
+        label = _("Completion of the last face") if len(faces) > 1 else _("Completion")
+        figures.insert(0, Figure(label, last["p50"], _("80% range: {p10} to {p90}").format(**last)))
+    return figures
+
+
+def results(run: Run) -> Results:
+    summary, states = run.summary, run.declaration.table("progress").column("state").names
+    legend = [
+        Swatch(state, colour, str(states[state])) for state, colour in (("dug", BLUE), ("ahead", ORANGE))
+    ]
+    used = _("This run's choice: {model}").format(model=MODEL_NAMES[summary["model"]])
+
+    def line(name: str, errors: dict, paper: dict) -> list[str]:
+        return [name, *(decimal(own.get(key)) for own in (errors, paper) for key in ("rmse", "r2"))]
+
+    models = Grid(
+        _("Accuracy forward in time")
+        if summary["validation"] == "forward"
+        else _("Accuracy on random folds"),
+        [_("Model"), "RMSE", "R²", _("RMSE, random 70/30"), _("R², random 70/30")],
+        [
+            line(str(MODEL_NAMES[key]), own, summary["paper_split"].get(key, {}))
+            for key, own in summary["metrics"].items()
+        ]
+        + [line(used, summary["accuracy"], {})],
+        _(
+            "The last row makes its choice again inside each fold. The random 70/30 split is the paper's; on a dated "
+            "ledger it flatters a model."
+        ),
+    )
+    table, rows = run.declaration.table("rates"), [row.values for row in run.rows("rates")]
+    columns = [
+        column for column in table.columns if column.listed and any(row.get(column.key) for row in rows)
+    ]
+    rates = Grid(
+        f"{table.label} ({summary['unit']})",
+        [column.label for column in columns],
+        [[show(column, row.get(column.key)) for column in columns] for row in rows],
+    )
+    charts = [chart for chart in (factor_importance(run), actual_against_predicted(run)) if chart]
+    grids = [models] if run.tables[0] == table else [rates, models]
+    return Results([MapView(_("Progress"), ["progress"], "state", legend)], charts, grids)
+
+
+def detail(run: Run, row: Row) -> Detail:
+    return Detail(str(run.declaration.table(row.table).label), facts(run, row))

@@ -1,0 +1,178 @@
+"""Defaults suit a laptop; docs/running.md lists the environment variables that change them."""
+
+from pathlib import Path
+
+import environ
+from django.utils.translation import gettext_lazy as _
+from platformdirs import user_data_dir
+
+from dashboard.secrets import stored_secret
+from planning import __version__
+
+env = environ.Env()
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+BASE_DIR = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+HOME = Path(env.str("CITYSTRATA_HOME", "") or user_data_dir("citystrata")).expanduser().resolve()
+HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+WEIGHTS_FOLDER = Path(env.str("CITYSTRATA_WEIGHTS", "") or HOME / "weights")
+
+SECRET_KEY = stored_secret(HOME / "secret_key")
+DEBUG = False
+ALLOWED_HOSTS = env.list("CITYSTRATA_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
+
+STUDIES = [
+    "planning.streets.study.STUDY",
+    "planning.density.study.STUDY",
+    "planning.renewal.study.STUDY",
+    "planning.tunnels.study.STUDY",
+]
+JOB_KINDS = {
+    "import": "planning.datasets.importing.import_dataset",
+    "run": "planning.runs.execution.execute_run",
+    "demo": "planning.demo.loading.load_demo",
+    "sort_photos": "planning.streets.sorting.sort_photos",
+    "fetch_photos": "planning.streets.fetching.fetch_photos",
+}
+STREET_VIEW_ADDRESSES = {
+    "Baidu": "https://api.map.baidu.com",
+    "Tencent": "https://apis.map.qq.com",
+    "Mapillary": "https://graph.mapillary.com",
+}
+JOB_STALE_SECONDS = env.float("CITYSTRATA_STALE_SECONDS", 60.0)
+
+INSTALLED_APPS = [
+    "dashboard",
+    "planning.projects",
+    "planning.jobs",
+    "planning.datasets",
+    "planning.runs",
+    "planning.streets",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_bootstrap5",
+    "django_echarts",
+    "django_echarts.contrib.bootstrap5",
+    "django_filters",
+    "rest_framework",
+    "knox",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "dashboard.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "django_bootstrap5.templatetags.django_bootstrap5",
+                "dashboard.pages.filters",
+            ],
+        },
+    }
+]
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": env.db("DATABASE_URL")}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": HOME / "citystrata.sqlite3",
+            "OPTIONS": {
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+            },
+        }
+    }
+
+CELERY_BROKER_URL = env.str("REDIS_URL", "") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_TASK_DEFAULT_QUEUE = "default"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_POOL = "threads"  # The task only watches a child process.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LOCALE_PATHS = [PACKAGE / "locale"]
+TIME_ZONE = env.str("CITYSTRATA_TIME_ZONE", "UTC")
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [BASE_DIR / "static"]
+WHITENOISE_USE_FINDERS = True  # Served from where they lie, so there is no collectstatic step.
+
+BOOTSTRAP5 = {"set_placeholder": False, "success_css_class": "", "server_side_validation": True}
+DJANGO_ECHARTS = {"dms_repo": "local", "dep2url": {"echarts": "{STATIC_URL}vendor/echarts/echarts.min.js"}}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "knox.auth.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "dashboard.api.pagination.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "dashboard.api.errors.handle",
+    "PAGE_SIZE": 100,
+}
+REST_KNOX = {"TOKEN_TTL": None}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "CityStrata",
+    "DESCRIPTION": _("Send the header `Authorization: Token …`. Tokens are made on the API page."),
+    "VERSION": __version__,
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # urllib3's warnings quote the address, which for a street-view service holds the user's key.
+    "loggers": {name: {"level": "ERROR"} for name in ("django.request", "waitress.queue", "urllib3")},
+}

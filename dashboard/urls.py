@@ -1,0 +1,40 @@
+from django.contrib import admin
+from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path, re_path
+from django.views.i18n import set_language
+
+from dashboard.pages import accounts, datasets, jobs, media, projects, runs
+
+admin.site.site_header = admin.site.site_title = "CityStrata"
+TILE = "<int:zoom>/<int:x>/<int:y>.pbf"
+
+urlpatterns = [
+    path("", projects.project_list, name="projects"),
+    path("setup/<str:token>/", accounts.set_up, name="setup"),
+    path("login/", accounts.SignIn.as_view(), name="login"),
+    path("logout/", auth.LogoutView.as_view(), name="logout"),
+    path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("tokens/", accounts.tokens, name="tokens"),
+    path("language/", login_not_required(set_language), name="set_language"),
+    path("projects/new/", projects.new_project, name="new_project"),
+    path("projects/<int:pk>/", projects.overview, name="project"),
+    path("projects/<int:pk>/members/", projects.members, name="members"),
+    path("projects/<int:pk>/data/", datasets.dataset_list, name="datasets"),
+    path("projects/<int:pk>/studies/<slug:name>/", runs.study_page, name="study"),
+    path("projects/<int:pk>/streets/", include("dashboard.pages.streets.urls")),
+    re_path(r"^projects/(?P<pk>\d{1,18})/photos/(?P<digest>[0-9a-f]{64})\.jpg$", media.photo, name="photo"),
+    path("datasets/<int:pk>/", datasets.dataset_page, name="dataset"),
+    path("datasets/<int:pk>/withdraw/", datasets.withdraw, name="withdraw"),
+    path("datasets/<int:pk>/original/", media.original, name="original"),
+    path(f"datasets/<int:pk>/tiles/{TILE}", media.dataset_tile, name="dataset_tile"),
+    path("jobs/<int:pk>/", jobs.job_status, name="job"),
+    path("jobs/<int:pk>/cancel/", jobs.steer, {"action": "cancel"}, name="cancel"),
+    path("jobs/<int:pk>/retry/", jobs.steer, {"action": "retry"}, name="retry"),
+    path("runs/<int:pk>/", runs.run_page, name="run"),
+    path("runs/<int:pk>/<slug:name>/", runs.table_page, name="table"),
+    path("runs/<int:pk>/<slug:name>/<int:position>/", runs.row_page, name="row"),
+    path(f"runs/<int:pk>/<slug:name>/tiles/{TILE}", media.run_tile, name="run_tile"),
+    path("api/", include("dashboard.api.urls")),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,130 @@
+"""Runs the batch command on the real data sets: `python -m scripts.bench [--data DIR] [NAME ...]`.
+
+Each run starts on a new installation, so its time includes starting, importing and exporting.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+ROOT = Path(__file__).parent.parent
+MEASURES = ("n", "spearman", "mse", "mae", "rmse", "r2", "mape", "first", "first_two", "ruled_out", "epochs")
+SEOUL_HEADERS = {
+    "id": "관리번호",
+    "name": "시설명",
+    "area_m2": "시설면적(㎡)",
+    "lat": "위도(EPSG4326)",
+    "lon": "경도(EPSG4326)",
+}
+
+
+def write_ratings(data: Path, path: Path) -> Path:
+    crowd = pd.read_csv(data / "streets/streetpsych/ratings.csv", index_col="file")
+    ratings = {
+        "imageability": crowd["crowd_imageability"],
+        "openness": 1 - crowd["crowd_enclosure"],
+        "tidiness": 1 - crowd["crowd_disorder"],
+    }
+    pd.DataFrame(ratings).to_csv(path)
+    return path
+
+
+def commands(data: Path, out: Path) -> dict[str, list[str]]:
+    hangzhou, seoul = data / "streets/hangzhou", data / "renewal/seoul"
+    montgomery, kathmandu = data / "density/montgomery", data / "density/kathmandu"
+    runs = {
+        "streetpsych": [
+            *("streets", "--set", "rating_scale=0-1", "--input", f"photos={data}/streets/streetpsych/images"),
+            f"ratings={write_ratings(data, out / 'ratings.csv')}",
+        ],
+        "hangzhou": [
+            *("streets", "--column", "locations.lon=lon_bd09", "locations.lat=lat_bd09"),
+            *("--crs", "locations=bd09", "--input", f"model={out}/streetpsych/model.zip"),
+            *(
+                f"photos={hangzhou}/images",
+                f"locations={hangzhou}/photos.csv",
+                f"roads={hangzhou}/roads.geojson",
+            ),
+        ],
+        "montgomery": [
+            *("density", "--set", "built_classes=2", "--column", "population.population=pop2020", "--input"),
+            *(f"landcover:{year}={montgomery}/landcover/built_{year}.tif" for year in (2010, 2015, 2020)),
+            f"population:2020={montgomery}/population/acs5_block_groups_2020geom.geojson",
+            f"roads:2024={montgomery}/roads/tl_2024_24031_roads.zip",
+            f"boundary={montgomery}/boundary.geojson",
+        ],
+        "kathmandu": [
+            *("density", "--set", "built_classes=4", "--column", "population.population=pop2011", "--input"),
+            *(f"landcover:{year}={kathmandu}/landcover/LULC_{year}.tif" for year in (2016, 2019, 2022)),
+            f"population:2011={kathmandu}/population/census2011_vdc.geojson",
+            f"roads:2026={kathmandu}/roads/osm_roads_2026.gpkg",
+            f"boundary={kathmandu}/roads/roads_coverage.geojson",
+        ],
+        "cases": ["renewal", "--input", f"works={data}/renewal/table8_cases.csv"],
+        "seoul": [
+            *("renewal", "--input", f"works={seoul}/shelters_seoul.csv", f"pois={seoul}/pois_seoul.csv"),
+            *(f"--column=works.{field}={header}" for field, header in SEOUL_HEADERS.items()),
+        ],
+        "boshulaling": ["tunnels", "--input", f"ledger={data}/tunnels/boshulaling/ledger.csv"],
+        "queens": [
+            *("tunnels", "--input", f"ledger={data}/tunnels/queens/TBM_Performance.xlsx"),
+            *("--column", "ledger.advance=Measured ROP (m/h)"),
+        ],
+    }
+    networks = {
+        f"{city}-network": [*runs[city], "--set", "model=biconvlstm"] for city in ("montgomery", "kathmandu")
+    }
+    return runs | networks
+
+
+def report(summary: dict[str, Any]) -> None:
+    metrics = summary["metrics"]
+    if summary["study"] == "streets":
+        metrics = {f"{key} {model}": errors for key, own in metrics.items() for model, errors in own.items()}
+    metrics |= {f"{model} (70/30)": errors for model, errors in summary.get("paper_split", {}).items()}
+    if "accuracy" in summary:
+        metrics[f"as run: {summary['model']}"] = summary["accuracy"]
+    table = pd.DataFrame.from_dict(metrics, orient="index").filter(MEASURES)
+    print(table.to_string(float_format="{:.4g}".format, na_rep=""))
+    print({key: summary[key] for key in ("coverage", "grades", "outcomes", "population") if key in summary})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
+    parser.add_argument(
+        "names", nargs="*", help="By default, all but the networks. hangzhou needs streetpsych."
+    )
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch)
+        runs = commands(options.data, out)
+        for name in options.names or [name for name in runs if not name.endswith("-network")]:
+            command = [
+                sys.executable,
+                str(ROOT / "manage.py"),
+                "study",
+                *runs[name],
+                "--out",
+                str(out / name),
+            ]
+            environment = {**os.environ, "CITYSTRATA_HOME": str(out / f"{name}-home"), "DATABASE_URL": ""}
+            started = time.monotonic()
+            done = subprocess.run(command, env=environment, capture_output=True, text=True)
+            if done.returncode:
+                sys.exit(done.stderr)
+            print(f"\n{name}: {time.monotonic() - started:.0f} s")
+            report(json.loads((out / name / "summary.json").read_text(encoding="utf-8")))
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+"""Copies the browser libraries, with their licences, from npm into static/vendor."""
+
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+VENDOR = Path(__file__).parent.parent / "static" / "vendor"
+PACKAGES = {
+    "bootstrap@5.3.9": ["dist/css/bootstrap.min.css", "LICENSE"],
+    "echarts@6.1.0": ["dist/echarts.min.js", "LICENSE", "NOTICE", "licenses/LICENSE-d3"],
+    "maplibre-gl@6.23.1": [
+        "dist/maplibre-gl.mjs",
+        "dist/maplibre-gl-worker.mjs",
+        "dist/maplibre-gl.css",
+        "LICENSE.txt",
+    ],
+}
+
+
+def main() -> None:
+    shutil.rmtree(VENDOR, ignore_errors=True)
+    for package, members in PACKAGES.items():
+        folder = VENDOR / package.split("@")[0]
+        folder.mkdir(parents=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            packed = subprocess.check_output(["npm", "pack", "--silent", package], cwd=scratch, text=True)
+            with tarfile.open(Path(scratch, packed.strip())) as archive:
+                archive.extractall(scratch, filter="data")
+            for member in members:
+                shutil.copy(Path(scratch, "package", member), folder)
+
+
+if __name__ == "__main__":
+    main()

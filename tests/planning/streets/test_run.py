@@ -1,0 +1,84 @@
+"""With the real encoder, on generated scenes. No accuracy claim rests on these."""
+
+import io
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ml.streets.ratings import combine_ratings
+from planning.projects.models import Project
+from planning.streets.files import match_files
+from tests.studies import add, add_text, notices, refused, run_study, table
+
+
+def test_a_model_scores_another_project_alike_and_carries_its_generated_mark(project, demo_files):
+    add(project, "roads", demo_files["roads", 2020])
+    for role in ("photos", "ratings", "locations"):
+        add(project, role, demo_files[role, None], generated=True)
+    first = run_study(project, "streets")
+    photos, points, streets = (table(first, name) for name in ("photos", "points", "streets"))
+    assert points["score"].tolist() == pytest.approx(photos.groupby("point_id")["score"].mean().tolist())
+    assert streets["score"].tolist() == pytest.approx(
+        sorted(points.groupby("street_id")["score"].mean())[::-1]
+    )
+    assert all(own["dinov2_svr"]["mse"] < own["constant"]["mse"] for own in first.summary["metrics"].values())
+    assert "Upkeep" in notices(first)
+    explaining = [int(number) - 1 for numbers in photos["similar"] for number in numbers.split()]
+    assert photos["rated"][explaining].notna().tolist() == [True] * 3 * len(photos)
+
+    other = Project.objects.create(name="Other")
+    add(other, "photos", demo_files["photos", None] / "7.jpg")
+    add(other, "model", first.file("model.zip"))
+    second = run_study(other, "streets")
+    assert table(second, "photos")["score"].item() == pytest.approx(photos["score"][6], abs=1e-4)
+    assert second.generated
+    assert second.summary["model_digest"] == first.summary["model_digest"]
+    assert "points" not in second.summary["tables"]
+
+    pickled = io.BytesIO()
+    np.save(pickled, np.array([{}], object))
+    with ZipFile(first.file("model.zip")) as sound, ZipFile(other.folder / "bad.zip", "w") as bad:
+        for name in sound.namelist():
+            bad.writestr(name, pickled.getvalue() if name == "openness/mean.npy" else sound.read(name))
+    with refused("damaged"):
+        add(other, "model", other.folder / "bad.zip")
+
+
+@pytest.mark.parametrize(
+    ("ratings", "phrases"),
+    [
+        ("1.jpg,3\n2.jpg,7", ["Row 3", "outside the scale 1-5"]),
+        ("1.jpg,0.2\n2.jpg,0.9", ["between 0 and 1", "rating_scale"]),
+        ("1.jpg,2\n2.jpg,4", ["At most 2 photos"]),
+        ("x.jpg,2", ["None of its file names"]),
+    ],
+)
+def test_unusable_ratings_are_refused(project, demo_files, ratings, phrases):
+    add(project, "photos", demo_files["photos", None])
+    add_text(project, "ratings", f"file,openness\n{ratings}\n")
+    with refused(*phrases):
+        run_study(project, "streets")
+
+
+def test_photos_get_no_scores_until_people_have_rated(project, demo_files):
+    add(project, "photos", demo_files["photos", None] / "1.jpg")
+    with refused("No photo is rated yet"):
+        run_study(project, "streets")
+
+
+def test_file_names_match_however_they_are_written_but_never_by_guess():
+    photos = pd.DataFrame({"file": ["a/1.jpg", "b/1.jpg", "a/2.JPG"], "digest": list("xyz")})
+    names = pd.DataFrame({"file": ["D:\\survey\\B\\1.JPG", "2", "2.jpg", "b/2.jpg"]})
+    assert match_files(names, photos)[0]["digest"].tolist() == ["y", "z", "z"]
+    with refused("could be any of"):
+        match_files(pd.DataFrame({"file": ["1.jpg"]}), photos)
+
+
+def test_a_rater_has_one_vote_and_facade_ratings_imply_a_building(project):
+    rows = "file,rater,openness,facade_upkeep\n" + "p,A,5,\np,A,5,\np,A,1,\np,B,1,\np,C,5,\nq,A,,4\n"
+    ratings = add_text(project, "ratings", rows).frame()
+    combined = combine_ratings(ratings.assign(digest=ratings["file"]), 1, 5)
+    assert (combined.loc["p", "openness"], combined.loc["q", "facade_upkeep"]) == (0, 0.75)
+    assert combined["kind"].to_dict() == {"p": "street", "q": "building"}

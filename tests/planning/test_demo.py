@@ -1,0 +1,16 @@
+from planning.demo import loading
+from planning.jobs import lifecycle
+from tests.studies import add
+
+
+def test_loading_the_demo_again_adds_what_is_missing_and_loses_nothing(project, demo_files, monkeypatch):
+    files = {key: demo_files[key] for key in [("roads", 2020), ("photos", None)]}
+    monkeypatch.setattr(loading, "write_demo_files", lambda folder: files)
+    monkeypatch.setattr(loading, "PARAMETERS", {})
+    fetched = add(project, "photos", demo_files["photos", None] / "1.jpg")
+    job = lifecycle.create(project, "demo", here=True)
+    job.folder.mkdir(parents=True, exist_ok=True)
+    for _ in range(2):
+        loading.load_demo(job, lambda *report: None)
+    assert fetched in project.datasets.current()
+    assert sorted(project.datasets.values_list("role", flat=True)) == ["photos", "roads"]

@@ -1,0 +1,58 @@
+"""Every message can be put into words, in both languages."""
+
+import ast
+import re
+from importlib import import_module
+from string import Formatter
+
+from babel.messages.pofile import read_po
+from django.utils import translation
+
+from ml.messages import message
+from planning.messages import say
+from scripts.messages import CATALOG, find_strings
+from tests.needs import ROOT
+
+
+def placeholders(text):
+    return {name for _, name, _, _ in Formatter().parse(str(text)) if name}
+
+
+def test_every_message_in_the_source_has_a_text_with_its_values():
+    checked = 0
+    for path in (
+        path for package in ("ml", "planning", "dashboard") for path in (ROOT / package).rglob("*.py")
+    ):
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if getattr(getattr(call, "func", None), "id", "") not in ("message", "InputError"):
+                continue
+            if isinstance(code := call.args[0], ast.Constant):
+                package, name = code.value.split(".")
+                wanted = placeholders(import_module(f"planning.{package}.messages").TEXTS[name])
+                given = {keyword.arg for keyword in call.keywords}
+                assert None in given or wanted == given, code.value
+                checked += 1
+    assert checked > 150
+
+
+def test_every_string_has_a_chinese_translation_with_the_same_placeholders():
+    with CATALOG.open("rb") as file:
+        chinese = {entry.id: entry.string for entry in read_po(file) if entry.id}
+    assert set(chinese) == {entry.id for entry in find_strings() if entry.id}, "Run `make messages`."
+    assert [text for text, own in chinese.items() if not own or placeholders(own) != placeholders(text)] == []
+
+
+def test_no_template_holds_untranslated_words():
+    for path in (ROOT / "templates").rglob("*.html"):
+        bare = re.sub(r"<code.*?</code>|{%.*?%}|{{.*?}}|{#.*?#}", "", path.read_text(encoding="utf-8"))
+        words = set(re.findall(r"[A-Za-z]{2,}", re.sub(r"<[^>]*>", "", bare)))
+        assert words <= {"CityStrata", "API"}, path
+
+
+def test_users_braces_stay_text_in_a_nested_message():
+    problem = message("datasets.too_low", least=0.5)
+    with translation.override("zh-hans"):
+        assert (
+            say(message("datasets.in_file", file="{problem}.csv", problem=problem))
+            == "{problem}.csv：该值不得小于 0.5。"
+        )
