@@ -33,6 +33,7 @@ JOB_KINDS = {
     "run": "planning.runs.execution.execute_run",
     "demo": "planning.demo.loading.load_demo",
     "sort_photos": "planning.streets.sorting.sort_photos",
+    "encode_photos": "planning.streets.seeing.encode_photos",
     "fetch_photos": "planning.streets.fetching.fetch_photos",
 }
 STREET_VIEW_ADDRESSES = {
@@ -41,6 +42,7 @@ STREET_VIEW_ADDRESSES = {
     "Mapillary": "https://graph.mapillary.com",
 }
 JOB_STALE_SECONDS = env.float("CITYSTRATA_STALE_SECONDS", 60.0)
+ENCODING_HELPERS = env.int("CITYSTRATA_HELPERS", 7 if env.str("REDIS_URL", "") else 0)
 
 INSTALLED_APPS = [
     "dashboard",

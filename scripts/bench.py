@@ -82,6 +82,8 @@ def commands(data: Path, out: Path) -> dict[str, list[str]]:
     networks = {
         f"{city}-network": [*runs[city], "--set", "model=biconvlstm"] for city in ("montgomery", "kathmandu")
     }
+    rivals = "grey_svr,lbp_svr,hog_svr,alexnet,vgg16,cross_alexnet_svr"
+    networks["streetpsych-network"] = [*runs["streetpsych"], "--set", f"compare={rivals}", "network_px=96"]
     return runs | networks
 
 
@@ -100,12 +102,14 @@ def report(summary: dict[str, Any]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
+    parser.add_argument("--out", type=Path, help="Keep the results here.")
     parser.add_argument(
         "names", nargs="*", help="By default, all but the networks. hangzhou needs streetpsych."
     )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        out = Path(scratch)
+        out = options.out or Path(scratch)
+        out.mkdir(exist_ok=True)
         runs = commands(options.data, out)
         for name in options.names or [name for name in runs if not name.endswith("-network")]:
             command = [
@@ -116,7 +120,7 @@ def main() -> None:
                 "--out",
                 str(out / name),
             ]
-            environment = {**os.environ, "CITYSTRATA_HOME": str(out / f"{name}-home"), "DATABASE_URL": ""}
+            environment = {**os.environ, "CITYSTRATA_HOME": str(Path(scratch, name)), "DATABASE_URL": ""}
             started = time.monotonic()
             done = subprocess.run(command, env=environment, capture_output=True, text=True)
             if done.returncode:

@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 
 from ml.messages import silent
-from ml.streets.encoder import Encoder, find_weights
-from ml.streets.features import see_photos
+from ml.streets.backbones import DINOV2
+from ml.streets.encoder import Encoder
+from ml.streets.features import FeatureCache
 from ml.streets.folds import run_folds
 from ml.streets.ordering import order_photos
 from ml.streets.scoring import Scorer
@@ -27,7 +28,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         ratings = pd.read_csv(write_ratings(data, Path(scratch, "ratings.csv")), index_col="file")
     paths = {file: data / "streets/streetpsych/images" / file for file in ratings.index}
-    features = see_photos(paths, cache, lambda: Encoder(find_weights(cache)), silent).features
+    features = FeatureCache(cache, DINOV2, lambda: Encoder(DINOV2.name, cache)).see(paths, silent).features
     results = []
     for seed, (train, test) in enumerate(run_folds(np.arange(len(ratings)))):
         shuffled = np.random.default_rng(seed).permutation(train)

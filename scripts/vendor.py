@@ -16,6 +16,7 @@ PACKAGES = {
         "dist/maplibre-gl.css",
         "LICENSE.txt",
     ],
+    "simple-icons@16.38.0": ["icons/mapillary.svg", "LICENSE.md", "DISCLAIMER.md"],
 }
 
 

@@ -42,8 +42,8 @@ class Installation:
     def __init__(self, home, *, program=(sys.executable, str(ROOT / "manage.py")), cwd=ROOT, **environment):
         self.home, self.program, self.cwd, self.port = home, list(program), cwd, free_port()
         self.address = f"http://127.0.0.1:{self.port}"
-        self.environment = {**os.environ, "CITYSTRATA_HOME": str(home), **environment}
-        self.environment["DJANGO_SETTINGS_MODULE"] = "dashboard.settings"
+        self.environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "dashboard.settings"}
+        self.environment |= {"CITYSTRATA_HOME": str(home), **environment}
         self.started = []
         self.http = requests.Session()
         self.http.trust_env = False

@@ -61,6 +61,7 @@ class Photo:
     caption: str
     address: str
     """Where a click leads."""
+    credit: str = ""
 
 
 @dataclass(frozen=True)

@@ -120,8 +120,9 @@ def row_page(request: HttpRequest, pk: int, name: str, position: int) -> HttpRes
 
 
 def _setting(field: Any, value: Any) -> str:
-    shown = field.prepare_value(value)
-    return str(dict(getattr(field, "choices", ())).get(shown, "—" if shown in (None, "") else shown))
+    shown, names = field.prepare_value(value), dict(getattr(field, "choices", ()))
+    items = shown if isinstance(shown, list) else [shown]
+    return ", ".join(str(names.get(item, item)) for item in items if item is not None) or "—"
 
 
 def _formats(run: Run, table: Table) -> list[str]:

@@ -115,7 +115,7 @@ def _train_on_folds(
 
         def on_epoch(epoch: int, fold: int = fold) -> None:
             # Nobody knows when it will stop, so the bar only ever approaches the end of the fold.
-            stage = message("density.training", fold=fold + 1, folds=FOLDS, epoch=epoch)
+            stage = message("runs.training", fold=fold + 1, folds=FOLDS, epoch=epoch)
             progress((fold + epoch / (epoch + 20)) / FOLDS, stage)
 
         network = train_network(

@@ -6,17 +6,17 @@ import json
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
 
 from ml.messages import InputError
-from ml.streets.features import ENCODER, WIDTH
+from ml.streets.backbones import DINOV2, SORTING
 from ml.streets.ratings import INDICATORS
 from ml.streets.scoring import Scorer
 from ml.streets.triage import KINDS, Sorter
 
-FORMAT, VERSION = "citystrata-streets", 1
+FORMAT, VERSION, ENCODER = "citystrata-streets", 1, DINOV2.name
 MOST_BYTES = 2**30
 
 
@@ -35,11 +35,12 @@ class Model:
         return hashlib.sha256(b"".join(array.astype(float).tobytes() for array in arrays)).hexdigest()
 
     def save(self, path: Path) -> None:
-        manifest = {"format": FORMAT, "version": VERSION, "encoder": ENCODER, "kinds": self.sorter.kinds}
+        manifest = {"format": FORMAT, "version": VERSION, "encoder": ENCODER}
+        manifest |= {"kinds": self.sorter.kinds, "triage": self.sorter.encoder}
         arrays = {"sorter/weights": self.sorter.weights, "sorter/offsets": self.sorter.offsets}
         for indicator, scorer in self.scorers.items():
             arrays |= {f"{indicator}/{name}": array for name, array in asdict(scorer).items()}
-        with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        with ZipFile(path, "w") as archive:
             about = manifest | {"metrics": self.metrics, "generated": self.generated}
             archive.writestr("manifest.json", json.dumps(about, indent=2))
             for name, array in arrays.items():
@@ -49,7 +50,9 @@ class Model:
     @classmethod
     def load(cls, archive: ZipFile) -> "Model":
         def array(name: str) -> np.ndarray:
-            return np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False).astype(float)
+            return np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False).astype(
+                "float32" if name.endswith("/support") else float
+            )
 
         try:
             manifest = json.loads(archive.read("manifest.json"))
@@ -60,7 +63,9 @@ class Model:
                 for indicator in INDICATORS
                 if indicator in manifest["metrics"]
             }
-            sorter = Sorter(manifest["kinds"], array("sorter/weights"), array("sorter/offsets"))
+            sorter = Sorter(
+                manifest["kinds"], array("sorter/weights"), array("sorter/offsets"), manifest["triage"]
+            )
             metrics = {
                 indicator: {
                     name: _numbers(manifest["metrics"][indicator][name])
@@ -69,9 +74,9 @@ class Model:
                 for indicator in scorers
             }
             # A trial on one blank photo finds arrays of the wrong shape now rather than in a run.
-            blank = np.zeros((1, WIDTH))
+            blank = np.zeros((1, DINOV2.width))
             trials = [scorer.predict(blank) for scorer in scorers.values()]
-            sorter.sort(blank, np.zeros((1, 3)))
+            sorter.guess(np.zeros((1, SORTING[sorter.encoder].width)))
             if not trials or not np.isfinite(trials).all() or not set(sorter.kinds) <= set(KINDS):
                 raise ValueError
             return cls(scorers, sorter, metrics, bool(manifest["generated"]))

@@ -23,7 +23,7 @@ def most_teaching(features: np.ndarray, count: int) -> list[int]:
     if len(features) < 2:
         return list(range(len(features)))
     main = PCA(min(COMPONENTS, *features.shape), random_state=0).fit_transform(
-        StandardScaler().fit_transform(features)
+        StandardScaler().fit_transform(features.astype("float32"))
     )
     covariance = (main @ main.T / max(np.sum(main**2, axis=1).mean(), 1e-9)).astype("float32")
     order: list[int] = []

@@ -9,11 +9,17 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
+from ml.streets.features import in_chunks
 from ml.streets.folds import run_folds
 from ml.validation import measure_errors, predict_held_out
 
 FEWEST_RATED = 20
-CHUNK = 2000
+COST, GAMMA = 2.0, 0.2
+"""For a target of unit spread, and over the number of features."""
+
+
+def _kernel(standard: np.ndarray, support: np.ndarray) -> np.ndarray:
+    return rbf_kernel(standard, support, gamma=GAMMA / support.shape[1])
 
 
 @dataclass(frozen=True)
@@ -28,20 +34,24 @@ class Scorer:
 
     @classmethod
     def fit(cls, features: np.ndarray, ratings: np.ndarray) -> "Scorer":
-        scaler = StandardScaler().fit(features)
-        standard = scaler.transform(features)
-        # SVR's default margin and cost suit a target of unit spread, not one from 0 to 1.
+        scaler = StandardScaler()
+        standard = scaler.fit_transform(features.astype("float32"))
         centre, spread = ratings.mean(), ratings.std() or 1.0
-        svr = SVR(kernel="precomputed").fit(rbf_kernel(standard), (ratings - centre) / spread)
+        svr = SVR(kernel="precomputed", C=COST).fit(_kernel(standard, standard), (ratings - centre) / spread)
         weights, offset = spread * svr.dual_coef_[0], centre + spread * svr.intercept_
         return cls(scaler.mean_, scaler.scale_, standard[svr.support_], weights, offset)
 
+    def likeness(self, features: np.ndarray) -> np.ndarray:
+        """From 0 to 1, of each photo to each support photo."""
+        standard = (features - self.mean.astype("float32")) / self.scale.astype("float32")
+        return _kernel(standard.astype("float32", copy=False), self.support.astype("float32", copy=False))
+
     def predict(self, features: np.ndarray) -> np.ndarray:
-        scores = np.full(len(features), self.offset[0])
-        for first in range(0, len(features) if len(self.support) else 0, CHUNK):
-            standard = (features[first : first + CHUNK] - self.mean) / self.scale
-            scores[first : first + CHUNK] += rbf_kernel(standard, self.support) @ self.weights
-        return scores.clip(0, 1)
+        if not len(self.support) or not len(features):
+            return np.full(len(features), self.offset[0]).clip(0, 1)
+        return (self.offset[0] + in_chunks(lambda own: self.likeness(own) @ self.weights, features)).clip(
+            0, 1
+        )
 
 
 def can_learn(ratings: pd.Series, groups: pd.Series) -> bool:

@@ -3,7 +3,6 @@ from django.utils.translation import gettext_lazy as _
 TEXTS = {
     "fusing": _("Aligning land cover and population"),
     "measuring": _("Measuring the roads"),
-    "training": _("Training the network: fold {fold} of {folds}, epoch {epoch}"),
     "forecasting": _("Forecasting"),
     # Errors
     "roads_undated": _("The roads have no year. Upload them with one (in a command, roads:YEAR=PATH)."),

@@ -20,14 +20,14 @@ TASK = "citystrata.job"
 log = logging.getLogger(__name__)
 
 
-def create(project: Project, kind: str, *, queue: str = "default", here: bool = False) -> Job:
+def create(project: Project, kind: str, *, here: bool = False, **fields: Any) -> Job:
     """A job for a worker or, with `here`, one that the calling process has already claimed."""
     if here:
         now = timezone.now()
         return project.jobs.create(
-            kind=kind, queue=queue, state=State.RUNNING, attempt=1, started_at=now, heartbeat_at=now
+            kind=kind, state=State.RUNNING, attempt=1, started_at=now, heartbeat_at=now, **fields
         )
-    job = project.jobs.create(kind=kind, queue=queue)
+    job = project.jobs.create(kind=kind, **fields)
     transaction.on_commit(lambda: ring(job))
     return job
 
@@ -63,6 +63,10 @@ def held(job: Job) -> QuerySet[Job]:
 
 def beat(job: Job) -> bool:
     return bool(held(job).update(heartbeat_at=timezone.now()))
+
+
+def note_device(job: Job, device: str) -> None:
+    held(job).update(device=device)
 
 
 def publish(job: Job, result: dict[str, Any]) -> bool:

@@ -22,6 +22,10 @@ class Job(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20, help_text="A key of settings.JOB_KINDS.")
     queue = models.CharField(max_length=20, default="default")
+    arguments = models.JSONField(
+        default=dict, help_text="For a job that has no row of its own to say what to do."
+    )
+    device = models.CharField(max_length=100, blank=True, help_text="Where its networks ran.")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     attempt = models.PositiveIntegerField(
         default=0, help_text="Rises with each claim; fences off earlier ones."

@@ -26,7 +26,7 @@ def execute_run(job: Job, progress: Progress) -> dict[str, Any]:
     progress(0, message("runs.starting"))
     Row.objects.filter(run=run, attempt__lt=job.attempt).delete()
     datasets = list(run.inputs.select_related("job__project", "project").order_by("pk"))
-    inputs = RunInputs(datasets, run.parameters, job.project.folder, job.folder / "files", run.entries)
+    inputs = RunInputs(datasets, run.parameters, job, run.entries)
     inputs.files.mkdir()
     outcome: Outcome = import_string(run.declaration.run)(inputs, part_of(progress, 0, 0.9))
 

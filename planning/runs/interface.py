@@ -8,16 +8,20 @@ import pandas as pd
 
 from ml.messages import Message
 from planning.datasets.models import Dataset, newest
+from planning.jobs.models import Job
 
 
 @dataclass
 class RunInputs:
     datasets: list[Dataset]
     parameters: dict[str, Any]
-    project_folder: Path
-    files: Path
-    """What the run writes here is offered for download."""
+    job: Job
     entries: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def files(self) -> Path:
+        """What the run writes here is offered for download."""
+        return self.job.folder / "files"
 
     def dataset(self, role: str) -> Dataset | None:
         return newest(self.datasets, role)

@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 TEXTS = {
     "starting": _("Starting"),
     "validating": _("Validating: fold {fold} of {folds}"),
+    "training": _("Training the network: fold {fold} of {folds}, epoch {epoch}"),
     "storing": _("Storing the results"),
     "drawing": _("Drawing the map"),
     "parameter_unknown": _("There is no parameter “{name}”. This study has: {names}."),

@@ -25,6 +25,16 @@ class IntegerListField(ListField):
         return [forms.IntegerField(min_value=0).clean(item) for item in super().to_python(value)]
 
 
+class ChoicesField(forms.MultipleChoiceField):
+    """Any number of the choices: ticked on a page, or separated by commas in a command."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, widget=forms.CheckboxSelectMultiple, **options)
+
+    def to_python(self, value: Any) -> Any:
+        return list(dict.fromkeys(ListField().to_python(value)))
+
+
 class YesNoField(forms.TypedChoiceField):
     """Unlike a checkbox, it refuses a word that it does not know."""
 

@@ -30,6 +30,9 @@ TEXTS = {
         "No photo is rated yet. Rate about 100 on the site, or upload ratings or a model (in a command, --input "
         "ratings=PATH or model=PATH)."
     ),
+    "nothing_to_compare": _(
+        "Comparing models needs ratings, and this run uses an uploaded model. Withdraw it, or compare none."
+    ),
     "no_samples": _("No street is long enough for a sample point. Lower spacing_m."),
     "name_order": _(
         "File names hold coordinates such as {numbers}, but which is the longitude is unclear. Upload the roads "

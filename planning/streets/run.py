@@ -11,15 +11,17 @@ from ml.streets.folds import link_photos, natural_order
 from ml.streets.grades import grade, score_photos
 from ml.streets.likeness import is_unfamiliar, most_similar
 from ml.streets.model import Model
-from ml.streets.ratings import FACADE_INDICATORS, INDICATORS
+from ml.streets.ratings import FACADE_INDICATORS, INDICATORS, STREET_INDICATORS
 from ml.streets.triage import BUILDING, STREET, UNUSABLE
 from planning.datasets.readers.archives import open_zip
 from planning.runs.interface import Outcome, RunInputs
+from planning.streets.comparing import compare_models
 from planning.streets.locating import locate
 from planning.streets.mapping import map_scores, sample_roads
 from planning.streets.seeing import see_project_photos
 from planning.streets.study import parse_weights
 from planning.streets.teaching import check_ratings, gather_ratings, learn, name, stored_model
+from planning.streets.triage import learn_kinds
 
 
 def run(inputs: RunInputs, progress: Progress) -> Outcome:
@@ -38,21 +40,41 @@ def run(inputs: RunInputs, progress: Progress) -> Outcome:
     learnable, doubts = ([], [message("streets.model_reused")]) if stored else check_ratings(rated, groups)
     if inputs.dataset("model") and (file or inputs.entries["ratings"]):
         doubts.append(message("streets.ratings_unused" if stored else "streets.model_unused"))
-    seen = see_project_photos(inputs.project_folder, groups.index, part_of(progress, 0, 0.85))
+    if stored and inputs.parameters["compare"]:
+        raise InputError("streets.nothing_to_compare")
+    comparing = part_of(progress, 0.4, 1)
+    progress = part_of(progress, 0, 0.4) if inputs.parameters["compare"] else progress
+    seen = see_project_photos(inputs.job, groups.index, part_of(progress, 0, 0.8))
 
-    progress(0.85, message("streets.learning"))
+    progress(0.8, message("streets.learning"))
+    sorting, triage = part_of(progress, 0.8, 0.9), dict[str, Any]()
     photos["photo_id"] = photos.index + 1
     tables, firsts = {}, photos.drop_duplicates("digest").set_index("digest")
     if stored:
         with open_zip(stored.original) as archive:
             model = Model.load(archive)
+        encoder = model.sorter.encoder
+        sorted_on = (
+            seen if encoder == "dinov2" else see_project_photos(inputs.job, groups.index, sorting, encoder)
+        )
     else:
-        generated = dataset.generated or bool(file and file.generated)
-        model, held_out = learn(seen, rated, learnable, groups, generated=generated)
+        scorers, metrics, held_out = learn(seen, rated, learnable, groups)
+        sorter, sorted_on, triage = learn_kinds(
+            inputs.job,
+            seen,
+            rated["kind"],
+            groups,
+            encoder=inputs.parameters["triage"],
+            default=STREET if set(learnable) & set(STREET_INDICATORS) else BUILDING,
+            progress=sorting,
+        )
+        model = Model(scorers, sorter, metrics, dataset.generated or bool(file and file.generated))
         tables["validation"] = held_out.assign(file=firsts["file"])
     model.save(inputs.files / "model.zip")
     weights = parse_weights(inputs.parameters["weights"])
-    scores = _score(model, seen, rated["kind"], weights)
+    # People's word on a photo's kind overrules the sorter's.
+    kinds = rated["kind"].where(rated["kind"].notna(), model.sorter.sort(sorted_on.features, seen.quality))
+    scores = _score(model, seen, kinds, weights)
     if scores["score"].isna().all():
         raise InputError("streets.nothing_scored")
     if not stored:
@@ -65,8 +87,10 @@ def run(inputs: RunInputs, progress: Progress) -> Outcome:
 
     progress(0.9, message("streets.placing"))
     places = map_scores(photos, inputs, weights)
+    compared = compare_models(inputs, rated, learnable, groups, comparing)
     figures: dict[str, Any] = {
-        "metrics": model.metrics,
+        "metrics": {key: errors | compared.get(key, {}) for key, errors in model.metrics.items()},
+        "triage": triage,
         "reused": bool(stored),
         "model_digest": model.digest,
         "kinds": photos["kind"].value_counts().to_dict(),
@@ -78,16 +102,17 @@ def run(inputs: RunInputs, progress: Progress) -> Outcome:
     )
 
 
-def _score(model: Model, seen: Seen, labels: pd.Series, weights: dict[str, float]) -> pd.DataFrame:
-    """By digest. People's word on a photo's kind overrules the sorter's."""
-    kind = labels.where(labels.notna(), model.sorter.sort(seen.features, seen.quality))
-    indicators, unfamiliar = pd.DataFrame(np.nan, labels.index, INDICATORS), np.ones(len(labels), bool)
+def _score(model: Model, seen: Seen, kind: pd.Series, weights: dict[str, float]) -> pd.DataFrame:
+    """By digest."""
+    indicators, unfamiliar = pd.DataFrame(np.nan, kind.index, INDICATORS), np.ones(len(kind), bool)
     for key, scorer in model.scorers.items():
         applies = kind == (BUILDING if key in FACADE_INDICATORS else STREET)
         if key in FACADE_INDICATORS and BUILDING not in model.sorter.kinds:
             applies = kind != UNUSABLE  # The facades were rated on the street photos themselves.
-        indicators.loc[applies, key] = scorer.predict(seen.features[applies])
-        unfamiliar[applies] &= is_unfamiliar(scorer, seen.features[applies])
+        applies &= seen.quality.any(axis=1)  # A photo that could not be read has no features.
+        features = seen.features[applies]
+        indicators.loc[applies, key] = scorer.predict(features)
+        unfamiliar[applies] &= is_unfamiliar(scorer, features)
     scores = score_photos(indicators, weights)
     return scores.assign(
         kind=kind, grade=grade(scores["score"]), unfamiliar=unfamiliar & scores["score"].notna()

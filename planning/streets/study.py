@@ -12,7 +12,7 @@ from planning.datasets.readers.cells import codes
 from planning.datasets.readers.numbers import number
 from planning.datasets.roles import LAT, LON, POINTS, ROADS, Field, Role
 from planning.runs.declaration import Column, Study, Table
-from planning.runs.parameters import ListField, Parameters, road_classes_field
+from planning.runs.parameters import ChoicesField, ListField, Parameters, road_classes_field
 
 INDICATOR_NAMES = {
     "openness": _("Openness"),
@@ -28,6 +28,17 @@ KIND_SPELLINGS = {
     "building": ["facade", "建筑", "立面", "建筑立面"],
     "unusable": ["不可用", "无效"],
 }
+MODEL_NAMES = {
+    "dinov2_svr": _("DINOv2 + SVR (the default)"),
+    "constant": _("Constant guess"),
+    "grey_svr": _("Grey levels + SVR"),
+    "lbp_svr": _("LBP + SVR"),
+    "hog_svr": _("HOG + SVR"),
+    "alexnet": _("AlexNet + sigmoid"),
+    "vgg16": _("VGG16 + sigmoid"),
+    "cross_alexnet_svr": _("Cross-connected AlexNet + SVR (the paper's)"),
+}
+TRIAGE_NAMES = {"dinov2": _("DINOv2 (quick)"), "inception_v3": _("Inception-v3 (the paper's)")}
 
 
 def parse_scale(text: str) -> tuple[float, float]:
@@ -71,6 +82,17 @@ class StreetsParameters(Parameters):
     road_classes = road_classes_field()
     spacing_m = forms.FloatField(
         label=_("Spacing of sample points (m)"), initial=100, min_value=10, max_value=5000
+    )
+    triage = forms.ChoiceField(label=_("Sort photos into kinds with"), choices=TRIAGE_NAMES, initial="dinov2")
+    compare = ChoicesField(
+        label=_("Compare models"),
+        choices=list(MODEL_NAMES.items())[2:],
+        help_text=_(
+            "They are measured beside the default. Without a GPU, each network takes an hour or more."
+        ),
+    )
+    network_px = forms.IntegerField(
+        label=_("Side of a photo for the networks (px)"), initial=224, min_value=64, max_value=448
     )
 
 

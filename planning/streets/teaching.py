@@ -1,14 +1,15 @@
 """What a run learns from: the ratings file and the site's ratings, or else a stored model."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from ml.messages import InputError, Message, message
 from ml.streets.features import Seen
-from ml.streets.model import Model
-from ml.streets.ratings import INDICATORS, STREET_INDICATORS, check_scale, combine_ratings
+from ml.streets.ratings import INDICATORS, check_scale, combine_ratings
 from ml.streets.scoring import FEWEST_RATED, Scorer, can_learn, validate
-from ml.streets.triage import BUILDING, STREET, UNUSABLE, Sorter
+from ml.streets.triage import UNUSABLE
 from planning.datasets.importing import blaming
 from planning.datasets.models import Dataset
 from planning.runs.interface import RunInputs
@@ -79,10 +80,15 @@ def check_ratings(rated: pd.DataFrame, groups: pd.Series) -> tuple[list[str], li
     return learnable, notices
 
 
+def is_tested(fair: np.ndarray) -> np.ndarray:
+    """The photos drawn at random or, where those are too few, all."""
+    return fair | (fair.sum() < FEWEST_FAIR)
+
+
 def learn(
-    seen: Seen, rated: pd.DataFrame, indicators: list[str], groups: pd.Series, *, generated: bool
-) -> tuple[Model, pd.DataFrame]:
-    """The model, and the held-out predictions on which its accuracy rests."""
+    seen: Seen, rated: pd.DataFrame, indicators: list[str], groups: pd.Series
+) -> tuple[dict[str, Scorer], dict[str, Any], pd.DataFrame]:
+    """Each indicator's scorer and errors, and the held-out predictions on which those rest."""
     scorers, metrics, held_out = {}, {}, []
     for key in indicators:
         known = rated[key].notna().to_numpy()
@@ -91,13 +97,11 @@ def learn(
             rated[key].to_numpy()[known],
             rated["fair"].to_numpy()[known],
         )
-        tested = fair | (fair.sum() < FEWEST_FAIR)
+        tested = is_tested(fair)
         predicted, metrics[key] = validate(features, ratings, groups.to_numpy()[known], tested)
         scorers[key] = Scorer.fit(features, ratings)
         table = pd.DataFrame(
             {"indicator": key, "rated": ratings, "predicted": predicted}, groups.index[known]
         )
         held_out.append(table[tested])
-    default = STREET if set(indicators) & set(STREET_INDICATORS) else BUILDING
-    sorter = Sorter.fit(seen.features, rated["kind"], default=default)
-    return Model(scorers, sorter, metrics, generated), pd.concat(held_out)
+    return scorers, metrics, pd.concat(held_out)

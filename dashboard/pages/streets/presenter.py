@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from dashboard.charts.chart import BLUE
 from dashboard.charts.streets import GRADE_COLOURS, grade_labels, grade_pie, street_ranking, street_title
 from dashboard.pages.presentation import Detail, Figure, Grid, MapView, Photo, Results, Swatch, decimal, facts
+from dashboard.pages.streets.accuracy import default_accuracy, models_compared, triage_accuracy
 from ml.streets.grades import GRADE_TOPS, PARTS
 from planning.runs.models import Row, Run
 from planning.streets.study import INDICATOR_NAMES, KIND_NAMES
@@ -51,23 +52,10 @@ def results(run: Run) -> Results:
         ]
         views = views[::-1] if run.summary["open_on_quartiles"] else views
         views += _indicator_views(run)
-    accuracy = Grid(
-        _("Accuracy on held-out photos"),
-        [_("Indicator"), _("Rated photos"), _("Spearman"), "MSE", _("MSE of a constant guess")],
-        [
-            [
-                INDICATOR_NAMES[key],
-                svr["n"],
-                decimal(svr["spearman"]),
-                decimal(svr["mse"], 4),
-                decimal(constant["mse"], 4),
-            ]
-            for key, errors in run.summary["metrics"].items()
-            for svr, constant in [(errors["dinov2_svr"], errors["constant"])]
-        ],
-    )
+    metrics = run.summary["metrics"]
+    grids = [default_accuracy(metrics), models_compared(metrics), triage_accuracy(run.summary["triage"])]
     charts = [chart for chart in (grade_pie(run), street_ranking(run)) if chart]
-    return Results(views + [samples] * bool(run.bounds("samples")), charts, [accuracy])
+    return Results(views + [samples] * bool(run.bounds("samples")), charts, [grid for grid in grids if grid])
 
 
 def _indicator_views(run: Run) -> list[MapView]:
@@ -86,9 +74,10 @@ def _photos(run: Run, rows: Iterable[Row], key: str = "score") -> list[Photo]:
     for row in rows:
         own = row.values
         flag = _("Unlike anything rated") if own["unfamiliar"] else None
-        words = [own["file"], KIND_NAMES[own["kind"]], decimal(own.get(key)), flag, own.get("credit")]
+        words = [own["file"], KIND_NAMES[own["kind"]], decimal(own.get(key)), flag]
         address = reverse("row", args=[run.pk, "photos", row.position])
-        photos.append(Photo(own["digest"], " · ".join(str(word) for word in words if word), address))
+        caption = " · ".join(str(word) for word in words if word)
+        photos.append(Photo(own["digest"], caption, address, own.get("credit", "")))
     return photos
 
 

@@ -16,6 +16,7 @@ from dashboard.access import get_project
 from dashboard.charts.streets import accuracy_by_ratings
 from dashboard.pages.presentation import Grid
 from dashboard.pages.projects import project_page
+from dashboard.pages.streets.accuracy import triage_accuracy
 from ml.streets.ordering import learning_curve
 from ml.streets.ratings import measure_agreement
 from ml.streets.triage import STREET, UNUSABLE
@@ -24,7 +25,7 @@ from planning.projects.models import Level, Project
 from planning.streets.deck import KIND, Deck, start_sorting
 from planning.streets.entries import ASKED, SCALE, combine_entries, tabulate_votes
 from planning.streets.rubric import RUBRIC
-from planning.streets.study import INDICATOR_NAMES, KIND_NAMES, STUDY
+from planning.streets.study import INDICATOR_NAMES, KIND_NAMES, STUDY, TRIAGE_NAMES
 
 GRID_PHOTOS, HAND = 60, 100
 
@@ -42,7 +43,8 @@ class EntryForm(forms.Form):
 def _page(request: HttpRequest, project: Project, template: str, **context: Any) -> HttpResponse:
     """Without a deck, the template offers to sort the photos, which a POST to the page starts."""
     if request.method == "POST":
-        start_sorting(project)
+        triage = request.POST.get("triage", "")
+        start_sorting(project, triage if triage in TRIAGE_NAMES else "dinov2")
         return redirect(request.path)
     photos = newest(project.datasets.current(), "photos")
     job = project.jobs.filter(kind=KIND).order_by("pk").last()
@@ -61,7 +63,18 @@ def kinds_page(request: HttpRequest, pk: int) -> HttpResponse:
     page = Paginator(range(len(shown)), GRID_PHOTOS).get_page(request.GET.get("page"))
     kinds = [(key, name, counts.get(key, 0)) for key, name in KIND_NAMES.items()]
     tiles = shown.iloc[list(page)].to_dict("records")
-    return _page(request, project, "kinds", kind=kind, kinds=kinds, page=page, tiles=tiles)
+    grid = triage_accuracy(deck.job.result["triage"])
+    return _page(
+        request,
+        project,
+        "kinds",
+        kind=kind,
+        kinds=kinds,
+        page=page,
+        tiles=tiles,
+        heads=TRIAGE_NAMES,
+        grid=grid,
+    )
 
 
 @never_cache

@@ -23,7 +23,7 @@ def test_every_photo_is_offered_once_and_every_fourth_is_drawn_blind(count):
 
 
 def test_the_curve_rises_and_is_measured_on_drawn_photos_alone():
-    features = np.random.default_rng(0).normal(size=(200, 8))
+    features = np.random.default_rng(0).normal(size=(200, 30))
     ratings, is_drawn = 0.5 + features.mean(axis=1) / 4, np.arange(200) % 4 == 3
     curve = learning_curve(features, ratings, is_drawn)
     assert curve[10] < 0.9 < curve[150]

@@ -7,13 +7,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
-from ml.messages import silent
-from ml.streets.features import WIDTH, load_pixels, see_photos
+from ml.streets.features import load_pixels, measure_quality
 from ml.streets.folds import link_photos, run_folds
 from ml.streets.grades import grade, score_photos, score_points
 from ml.streets.ratings import INDICATORS, consensus
 from ml.streets.scoring import Scorer
-from ml.streets.triage import Sorter, is_spoilt, measure_quality
+from ml.streets.triage import Sorter, is_spoilt, validate_sorter
 
 
 def test_a_score_on_a_limit_takes_the_lower_grade():
@@ -41,7 +40,8 @@ def test_a_point_is_the_mean_of_its_street_and_facade_means():
 def test_the_stored_arrays_predict_as_scikit_learn_does():
     features = np.random.default_rng(0).normal(size=(80, 6)) * [1, 2, 3, 4, 5, 6]
     ratings = 0.5 + 0.1 * np.tanh(features[:, 0])
-    stock = make_pipeline(StandardScaler(), TransformedTargetRegressor(SVR(), transformer=StandardScaler()))
+    svr = SVR(C=2, gamma=0.2 / 6)
+    stock = make_pipeline(StandardScaler(), TransformedTargetRegressor(svr, transformer=StandardScaler()))
     expected = stock.fit(features[:60], ratings[:60]).predict(features[60:])
     assert Scorer.fit(features[:60], ratings[:60]).predict(features[60:]) == pytest.approx(expected, abs=1e-4)
 
@@ -59,7 +59,7 @@ def test_folds_deal_runs_of_forty():
 
 
 def test_blank_dark_and_blurred_photos_are_spoilt(demo_files):
-    scene = load_pixels(demo_files["photos", None] / "1.jpg")
+    scene = load_pixels(demo_files["photos", None] / "1.jpg", 224)
     blurred = np.asarray(Image.fromarray(scene).filter(ImageFilter.GaussianBlur(5)))
     pixels = np.stack([scene, np.full_like(scene, 200), scene // 10, blurred])
     assert is_spoilt(measure_quality(pixels)).tolist() == [False, True, True, True]
@@ -77,16 +77,11 @@ def test_the_sorter_learns_from_labels(kinds):
     assert sorter.sort(features, np.full((len(labels), 3), 99)).tolist() == labels.tolist()
 
 
-def test_a_photo_is_encoded_once(demo_files, tmp_path):
-    counts = []
-
-    def encode(pixels):
-        counts.append(len(pixels))
-        return pixels.reshape(len(pixels), -1)[:, -WIDTH:]
-
-    def see(*names):
-        paths = {name: demo_files["photos", None] / f"{name}.jpg" for name in names}
-        return see_photos(paths, tmp_path, lambda: encode, silent).features
-
-    assert (see("1", "2") == see("3", "2", "1")[:0:-1]).all()
-    assert counts == [2, 1]
+def test_the_sorter_is_measured_on_labels_that_it_has_not_seen():
+    random, labels = np.random.default_rng(0), pd.Series(["street", "street", "building", None] * 30)
+    noise = random.normal(size=(120, 200))
+    assert validate_sorter(noise, labels, np.arange(120), default="street")["accuracy"] < 0.75
+    telling = (labels == "street").to_numpy(float)[:, None]
+    assert validate_sorter(telling, labels, np.arange(120), default="street") == pytest.approx(
+        {"n": 90, "accuracy": 1, "commonest": 2 / 3}
+    )

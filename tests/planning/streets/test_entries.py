@@ -1,6 +1,7 @@
 import pandas as pd
 
 from ml.streets.ratings import FACADE_INDICATORS, STREET_INDICATORS, measure_agreement
+from planning.jobs.models import Job
 from planning.runs.interface import RunInputs
 from planning.streets.entries import combine_entries, tabulate_votes
 from planning.streets.teaching import gather_ratings
@@ -39,7 +40,7 @@ def test_agreement_is_counted_over_pairs_of_raters():
 
 def test_a_file_joins_the_sites_ratings_and_orphans_are_counted(project):
     file = add_text(project, "ratings", "file,openness\na.jpg,0\nd.jpg,10\n")
-    inputs = RunInputs([file], {"rating_scale": "0-10"}, project.folder, project.folder, ENTRIES)
+    inputs = RunInputs([file], {"rating_scale": "0-10"}, Job(project=project), ENTRIES)
     photos = pd.DataFrame({"file": [f"{name}.jpg" for name in "dcba"], "digest": list("dcba")})
     rated, [orphans] = gather_ratings(inputs, photos, pd.Index(photos["digest"]))
     assert rated["openness"].dropna().to_dict() == {"d": 1, "a": 0.5}

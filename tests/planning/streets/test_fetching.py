@@ -1,62 +1,21 @@
-"""Against a loopback mock that answers as the providers' pages say."""
-
-import io
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from urllib.parse import parse_qsl, urlsplit
-
 import pytest
-from PIL import Image
 
 from planning.jobs import lifecycle
 from planning.streets import providers
 from planning.streets.fetching import key_path, start_fetch
+from tests.street_view import ROAD, mock_provider
 from tests.studies import add_text, finish, refused, run_study, table
 
 KEY = "SECRET-KEY"
-ROAD = '{"type": "LineString", "coordinates": [[116.3900, 39.9], [116.3935, 39.9]]}'  # 300 m, eastward
-
-
-class Provider(BaseHTTPRequestHandler):
-    def do_GET(self):
-        address = urlsplit(self.path)
-        query, server = dict(parse_qsl(address.query)), self.server
-        server.asked.append({"path": address.path, "token": self.headers["Authorization"], **query})
-        reply = server.faults.get(len(server.asked)) or self.answer(address.path, query)
-        if reply is None:
-            Image.new("RGB", (32, 16), (len(server.asked), 9, 9)).save(picture := io.BytesIO(), "PNG")
-        self.send_response(200)
-        self.end_headers()
-        self.wfile.write(picture.getvalue() if reply is None else json.dumps(reply).encode())
-
-    def answer(self, path, query):
-        if path.endswith("getpano"):
-            lat, lng = map(float, query["location"].split(","))
-            return {"status": 0, "detail": {"id": query["location"], "location": {"lat": lat, "lng": lng}}}
-        if path == "/images":
-            corner = list(map(float, query["bbox"].split(",")[:2]))
-            image = {"id": len(self.server.asked), "geometry": {"coordinates": corner}, "compass_angle": 12}
-            return {"data": [image | {"creator": {"username": "walker"}}]}
-        if "fields" in query:
-            return {"thumb_1024_url": f"http://127.0.0.1:{self.server.server_port}/thumb"}
-
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture
 def mock(settings, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setattr(providers, "PAUSE_S", 0)
-    with HTTPServer(("127.0.0.1", 0), Provider) as server:
-        server.asked, server.faults = [], {}
-        settings.STREET_VIEW_ADDRESSES = dict.fromkeys(
-            providers.PROVIDERS, f"http://127.0.0.1:{server.server_port}"
-        )
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+    with mock_provider() as server:
+        settings.STREET_VIEW_ADDRESSES = dict.fromkeys(providers.PROVIDERS, server.address)
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from planning.jobs.models import Job
 from planning.runs.interface import RunInputs
 from planning.streets.locating import locate
 from tests.studies import add, add_text, refused
@@ -8,7 +9,7 @@ from tests.studies import add, add_text, refused
 
 def places(project, *files, name_crs=""):
     photos = pd.DataFrame({"file": files, "digest": files, "lon": float("nan"), "lat": float("nan")})
-    inputs = RunInputs(project.datasets.current(), {"name_crs": name_crs}, project.folder, project.folder)
+    inputs = RunInputs(project.datasets.current(), {"name_crs": name_crs}, Job(project=project))
     return locate(photos, inputs)[0][["lon", "lat"]].fillna(0).round(4).to_numpy().tolist()
 
 

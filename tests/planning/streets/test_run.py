@@ -1,11 +1,13 @@
 """With the real encoder, on generated scenes. No accuracy claim rests on these."""
 
 import io
+import shutil
 from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 
 from ml.streets.ratings import combine_ratings
 from planning.projects.models import Project
@@ -82,3 +84,34 @@ def test_a_rater_has_one_vote_and_facade_ratings_imply_a_building(project):
     combined = combine_ratings(ratings.assign(digest=ratings["file"]), 1, 5)
     assert (combined.loc["p", "openness"], combined.loc["q", "facade_upkeep"]) == (0, 0.75)
     assert combined["kind"].to_dict() == {"p": "street", "q": "building"}
+
+
+def test_the_papers_triage_and_baselines_stand_beside_the_default(project, demo_files, tmp_path):
+    (photos := tmp_path / "photos").mkdir()
+    ratings = pd.read_csv(demo_files["ratings", None]).drop_duplicates("file")[["file", "openness"]][:20]
+    for file in ratings["file"]:
+        shutil.copy(demo_files["photos", None] / file, photos)
+    for at in range(7):  # Walls of windows, of which the last is unlabelled.
+        windows = (np.indices((300, 400)) // (20 + 3 * at) % 2).all(axis=0)
+        Image.fromarray(np.where(windows, 40, 200).astype("uint8")).save(photos / f"{4 * at}w.png")
+    walls = pd.DataFrame({"file": [f"{4 * at}w.png" for at in range(6)], "kind": "building"})
+    add(project, "photos", photos)
+    add_text(project, "ratings", pd.concat([ratings, walls]).to_csv(index=False))
+    run = run_study(project, "streets", triage="inception_v3", compare="lbp_svr, grey_svr")
+    assert list(run.summary["metrics"]["openness"]) == ["dinov2_svr", "constant", "lbp_svr", "grey_svr"]
+    assert {own["n"] for own in run.summary["metrics"]["openness"].values()} == {20}
+    assert {name: own["n"] for name, own in run.summary["triage"].items()} == {
+        "dinov2": 26,
+        "inception_v3": 26,
+    }
+    assert run.summary["kinds"] == {"street": 20, "building": 7}
+
+    other = Project.objects.create(name="Other")
+    for name in ("24w.png", ratings["file"][0]):
+        shutil.copy(photos / name, tmp_path / name)
+    shutil.rmtree(photos)
+    add(other, "photos", tmp_path)
+    add(other, "model", run.file("model.zip"))
+    assert run_study(other, "streets").summary["kinds"] == {"street": 1, "building": 1}
+    with refused("needs ratings"):
+        run_study(other, "streets", compare=["alexnet"])

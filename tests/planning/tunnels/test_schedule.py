@@ -35,9 +35,7 @@ def plan(project):
             **tables,
         }
         datasets = [add_text(project, role, text) for role, text in texts.items()]
-        inputs = RunInputs(
-            datasets, studies()["tunnels"].parameters.settle({}), project.folder, project.folder
-        )
+        inputs = RunInputs(datasets, studies()["tunnels"].parameters.settle({}), datasets[0].job)
         prepared = prepare(datasets[0], inputs.parameters)
         faces = [trace_face(name, days, prepared.drift[name]) for name, days in prepared.days.groupby("face")]
         completion = tabulate_completion(forecast_completion(faces, inputs)[0], contract_date)

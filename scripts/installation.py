@@ -1,0 +1,33 @@
+"""A throwaway installation inside a benchmark's own process."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import django
+
+
+def start_django(home: Path) -> None:
+    os.environ.update(
+        CITYSTRATA_HOME=str(home), DATABASE_URL="", REDIS_URL="", DJANGO_SETTINGS_MODULE="dashboard.settings"
+    )
+    django.setup()
+    from dashboard.management.database import migrate
+
+    migrate()
+
+
+def finish(job: Any) -> None:
+    from planning.jobs.work import perform_here
+
+    perform_here(job)
+    if not job.done:
+        raise SystemExit(job.error)
+
+
+def add_file(project: Any, role: str, path: Path, *, crs: str = "", **fields: Any) -> None:
+    from planning.datasets.importing import import_here
+    from planning.datasets.services import store_path
+    from planning.registry import roles
+
+    import_here(store_path(project, roles()[role], path, **fields), crs=crs)

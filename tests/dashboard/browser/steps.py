@@ -1,0 +1,66 @@
+"""What a planner does on every study's pages."""
+
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.installation import PATIENCE_S
+
+JOB_MS, SAVED = 1000 * PATIENCE_S, "#entries[aria-busy=false]"
+PASSWORD = "nine-river-stones"
+MARKUP = '<img src=x onerror="console.error(1)">{{ 7|add:7 }}'
+A_RESULT = """() => {
+  const map = document.getElementById("map").map;
+  const kinds = ["Point", "Polygon", "LineString"];
+  const drawn = map.queryRenderedFeatures().filter((feature) => feature.source.startsWith("result"));
+  const own = kinds.map((kind) => drawn.filter((f) => f.geometry.type === kind)).find((list) => list.length);
+  const pixels = [own[Math.floor(own.length / 2)].geometry.coordinates].flat(9)
+    .flatMap((value, at, all) => (at % 2 ? [] : [map.project([value, all[at + 1]])]));
+  const middle = (axis) => pixels.reduce((sum, pixel) => sum + pixel[axis], 0) / pixels.length;
+  return { x: middle("x"), y: middle("y") };
+}"""
+
+
+def send(page, role, path, year=None):
+    page.get_by_role("link", name="Data", exact=True).click()
+    page.select_option("[name=role]", role)
+    page.set_input_files("[name=file]", path)
+    page.fill("[name=year]", str(year or ""))
+    page.get_by_role("button", name="Upload").click()
+
+
+def upload(page, role, path, year=None, **choices):
+    send(page, role, path, year)
+    if role != "photos":
+        for name, value in choices.items():
+            page.select_option(f"[name={name}]", value)
+        page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("heading", name="Imported")).to_be_visible()
+
+
+def run(page, study, **parameters):
+    page.get_by_role("link", name=study).first.click()
+    for name, value in parameters.items():
+        page.fill(f"[name={name}]", value)
+    start(page)
+
+
+def start(page):
+    page.get_by_role("button", name="Run").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    page.wait_for_selector("#map[data-drawn], .alert-danger", timeout=JOB_MS)
+    assert page.locator(".alert-danger").all_inner_texts() == []
+
+
+def click_a_result(page):
+    page.locator("#map").scroll_into_view_if_needed()
+    page.locator("#map canvas").click(position=page.evaluate(A_RESULT))
+    page.wait_for_selector("#detail h2")
+    return page.locator("#detail")
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=name, exact=True).first.click()
+    return pd.read_csv(io.BytesIO(started.value.path().read_bytes()))
