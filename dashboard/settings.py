@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "planning.datasets",
     "planning.runs",
     "planning.streets",
+    "planning.density",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

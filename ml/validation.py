@@ -43,6 +43,18 @@ def group_folds(groups: np.ndarray, *, seed: int, count: int = FOLDS) -> Splitte
     return split
 
 
+def remember(predictor: Predictor) -> Predictor:
+    """Fits once for each split, however many blends and rounds of a contest ask for it."""
+    answers: dict[tuple[bytes, bytes], np.ndarray] = {}
+
+    def predict(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        if (key := (train.tobytes(), test.tobytes())) not in answers:
+            answers[key] = predictor(train, test)
+        return answers[key]
+
+    return predict
+
+
 def predict_held_out(predictor: Predictor, splits: list[Split], size: int) -> np.ndarray:
     """Each row's prediction from the fit that left it out; NaN for rows never tested."""
     predicted = np.full(size, np.nan)
@@ -60,7 +72,7 @@ class Band:
 
     @classmethod
     def from_errors(cls, actual: np.ndarray, predicted: np.ndarray) -> "Band":
-        below, above = np.nanquantile((actual - predicted) / np.sqrt(1 + predicted), [0.1, 0.9])
+        below, above = np.nanquantile((actual - predicted) / np.sqrt(1 + predicted), [0.1, 0.9]).tolist()
         return cls(min(below, 0), max(above, 0))
 
     def around(self, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -92,20 +104,12 @@ def hold_contest(
 ) -> Contest:
     """Nested validation of models of a non-negative quantity, by squared error.
 
-    All of `models` are measured; only `entrants` can be chosen. An `incumbent` among them stays unless the
-    best beats it by a standard error, since on few rows the best of many is often only the luckiest.
+    `models` should `remember`. All are measured; only `entrants` can be chosen. An `incumbent` among them stays
+    unless the best beats it by a standard error, since on few rows the best of many is often only the luckiest.
     """
-    fits: dict[tuple[str, bytes, bytes], np.ndarray] = {}
 
     def held_out(name: str, splits: list[Split]) -> np.ndarray:
-        def predict(train: np.ndarray, test: np.ndarray) -> np.ndarray:
-            # Forward in time, the inner folds are earlier outer folds and need no second fit.
-            key = (name, train.tobytes(), test.tobytes())
-            if key not in fits:
-                fits[key] = np.maximum(0, models[name](train, test))
-            return fits[key]
-
-        return predict_held_out(predict, splits, len(actual))
+        return np.maximum(0, predict_held_out(models[name], splits, len(actual)))
 
     def best(predictions: dict[str, np.ndarray]) -> str:
         squared = {name: (predictions[name] - actual) ** 2 for name in entrants}

@@ -15,5 +15,11 @@ def studies() -> dict[str, Study]:
 
 
 @cache
+def declarations() -> dict[str, Study]:
+    """Whatever a run can be of."""
+    return {own.name: own for study in studies().values() for own in (study, *study.derived)}
+
+
+@cache
 def roles() -> dict[str, Role]:
     return {role.name: role for study in studies().values() for role in study.roles}

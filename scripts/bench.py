@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +38,40 @@ def write_ratings(data: Path, path: Path) -> Path:
     return path
 
 
+@dataclass(frozen=True)
+class DensityCity:
+    built: int
+    population_header: str
+    files: dict[tuple[str, int | None], Path]
+
+    def arguments(self) -> list[str]:
+        inputs = [f"{role}{f':{year}' if year else ''}={path}" for (role, year), path in self.files.items()]
+        column = f"population.population={self.population_header}"
+        return ["density", "--set", f"built_classes={self.built}", "--column", column, "--input", *inputs]
+
+
+def density_inputs(data: Path) -> dict[str, DensityCity]:
+    us, nepal = data / "density/montgomery", data / "density/kathmandu"
+    montgomery = {
+        **{("landcover", year): us / f"landcover/built_{year}.tif" for year in (2010, 2015, 2020)},
+        ("population", 2020): us / "population/acs5_block_groups_2020geom.geojson",
+        ("roads", 2024): us / "roads/tl_2024_24031_roads.zip",
+    }
+    kathmandu = {
+        **{("landcover", year): nepal / f"landcover/LULC_{year}.tif" for year in (2016, 2019, 2022)},
+        ("population", 2011): nepal / "population/census2011_vdc.geojson",
+        ("roads", 2026): nepal / "roads/osm_roads_2026.gpkg",
+    }
+    return {
+        "montgomery": DensityCity(2, "pop2020", {**montgomery, ("boundary", None): us / "boundary.geojson"}),
+        "kathmandu": DensityCity(
+            4, "pop2011", {**kathmandu, ("boundary", None): nepal / "roads/roads_coverage.geojson"}
+        ),
+    }
+
+
 def commands(data: Path, out: Path) -> dict[str, list[str]]:
     hangzhou, seoul = data / "streets/hangzhou", data / "renewal/seoul"
-    montgomery, kathmandu = data / "density/montgomery", data / "density/kathmandu"
     runs = {
         "streetpsych": [
             *("streets", "--set", "rating_scale=0-1", "--input", f"photos={data}/streets/streetpsych/images"),
@@ -54,20 +86,7 @@ def commands(data: Path, out: Path) -> dict[str, list[str]]:
                 f"roads={hangzhou}/roads.geojson",
             ),
         ],
-        "montgomery": [
-            *("density", "--set", "built_classes=2", "--column", "population.population=pop2020", "--input"),
-            *(f"landcover:{year}={montgomery}/landcover/built_{year}.tif" for year in (2010, 2015, 2020)),
-            f"population:2020={montgomery}/population/acs5_block_groups_2020geom.geojson",
-            f"roads:2024={montgomery}/roads/tl_2024_24031_roads.zip",
-            f"boundary={montgomery}/boundary.geojson",
-        ],
-        "kathmandu": [
-            *("density", "--set", "built_classes=4", "--column", "population.population=pop2011", "--input"),
-            *(f"landcover:{year}={kathmandu}/landcover/LULC_{year}.tif" for year in (2016, 2019, 2022)),
-            f"population:2011={kathmandu}/population/census2011_vdc.geojson",
-            f"roads:2026={kathmandu}/roads/osm_roads_2026.gpkg",
-            f"boundary={kathmandu}/roads/roads_coverage.geojson",
-        ],
+        **{name: city.arguments() for name, city in density_inputs(data).items()},
         "cases": ["renewal", "--input", f"works={data}/renewal/table8_cases.csv"],
         "seoul": [
             *("renewal", "--input", f"works={seoul}/shelters_seoul.csv", f"pois={seoul}/pois_seoul.csv"),
@@ -80,7 +99,14 @@ def commands(data: Path, out: Path) -> dict[str, list[str]]:
         ],
     }
     networks = {
-        f"{city}-network": [*runs[city], "--set", "model=biconvlstm"] for city in ("montgomery", "kathmandu")
+        f"{city}-network": [
+            *runs[city],
+            "--set",
+            "model=biconvlstm",
+            "road_classes=all",
+            "merge_carriageways=false",
+        ]
+        for city in ("montgomery", "kathmandu")
     }
     rivals = "grey_svr,lbp_svr,hog_svr,alexnet,vgg16,cross_alexnet_svr"
     networks["streetpsych-network"] = [*runs["streetpsych"], "--set", f"compare={rivals}", "network_px=96"]

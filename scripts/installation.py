@@ -25,9 +25,11 @@ def finish(job: Any) -> None:
         raise SystemExit(job.error)
 
 
-def add_file(project: Any, role: str, path: Path, *, crs: str = "", **fields: Any) -> None:
-    from planning.datasets.importing import import_here
-    from planning.datasets.services import store_path
+def add_file(
+    project: Any, role: str, path: Path, *, columns: dict[str, str] | None = None, **fields: Any
+) -> None:
+    from planning.datasets.services import start_import, store_path
     from planning.registry import roles
 
-    import_here(store_path(project, roles()[role], path, **fields), crs=crs)
+    dataset = store_path(project, roles()[role], path, **fields)
+    finish(start_import(dataset, roles()[role], columns=columns or {}, here=True))

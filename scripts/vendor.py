@@ -16,6 +16,7 @@ PACKAGES = {
         "dist/maplibre-gl.css",
         "LICENSE.txt",
     ],
+    "@mapbox/mapbox-gl-draw@1.5.2": ["dist/mapbox-gl-draw.js", "LICENSE"],
     "simple-icons@16.38.0": ["icons/mapillary.svg", "LICENSE.md", "DISCLAIMER.md"],
 }
 
@@ -23,7 +24,7 @@ PACKAGES = {
 def main() -> None:
     shutil.rmtree(VENDOR, ignore_errors=True)
     for package, members in PACKAGES.items():
-        folder = VENDOR / package.split("@")[0]
+        folder = VENDOR / Path(package.rpartition("@")[0]).name
         folder.mkdir(parents=True)
         with tempfile.TemporaryDirectory() as scratch:
             packed = subprocess.check_output(["npm", "pack", "--silent", package], cwd=scratch, text=True)

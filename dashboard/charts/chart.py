@@ -1,13 +1,14 @@
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pyecharts import options as opts
-from pyecharts.charts import Bar, Scatter
+from pyecharts.charts import Bar, Line, Scatter
 from pyecharts.charts.base import Base, default
 
 BLUE, ORANGE, GREY = "#1f5f8b", "#e08214", "#9aa5ad"
+PALETTE = (BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", "#000000")
 MOST_DOTS = 3000
 
 
@@ -31,7 +32,9 @@ def named(chart_id: str) -> opts.InitOpts:
 
 
 def value_axis(name: str, **options: Any) -> opts.AxisOpts:
-    return opts.AxisOpts(type_="value", name=name, name_location="middle", name_gap=30, **options)
+    return opts.AxisOpts(
+        **{"type_": "value", "name": name, "name_location": "middle", "name_gap": 30, **options}
+    )
 
 
 def bars(chart_id: str, axis: str, items: Sequence[tuple[str, float, str]]) -> Bar:
@@ -51,6 +54,25 @@ def bars(chart_id: str, axis: str, items: Sequence[tuple[str, float, str]]) -> B
         ),
         legend_opts=opts.LegendOpts(is_show=False),
     )
+
+
+def lines(
+    chart_id: str, x_name: str, y_name: str, series: Mapping[str, Mapping[Any, float | None]], **y_axis: Any
+) -> Line:
+    """By name, each line's values by x. A single line needs no legend."""
+    chart = Line(named(chart_id))
+    for name, points in series.items():
+        values = [value and float(f"{value:.4g}") for value in points.values()]
+        chart.add_xaxis(list(points))
+        chart.add_yaxis(name, values, label_opts=opts.LabelOpts(False), is_symbol_show=len(values) < 20)
+    chart.set_global_opts(
+        xaxis_opts=value_axis(x_name, is_scale=True),
+        yaxis_opts=value_axis(y_name, **y_axis),
+        tooltip_opts=opts.TooltipOpts(trigger="axis"),
+    )
+    chart.options["grid"] = {"top": 60 if len(series) > 1 else 20, "right": 20, "bottom": 50, "left": 60}
+    chart.options |= {"legend": {"top": 0, "show": len(series) > 1}, "color": list(PALETTE)}
+    return chart
 
 
 def against_diagonal(chart_id: str, x_name: str, y_name: str, pairs: list[tuple[float, float]]) -> Scatter:

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 from pyecharts import options as opts
-from pyecharts.charts import Line, Pie
+from pyecharts.charts import Pie
 
-from dashboard.charts.chart import Chart, bars, named, value_axis
+from dashboard.charts.chart import Chart, bars, lines, named
 from planning.runs.models import Run
 
 # Red to blue rather than to green, which many cannot tell apart.
@@ -59,15 +59,7 @@ def street_ranking(run: Run) -> Chart | None:
 
 
 def accuracy_by_ratings(curves: dict[str, dict[int, float]]) -> Chart:
-    line = Line(named("learning"))
-    for name, curve in curves.items():
-        line.add_xaxis(list(curve))
-        line.add_yaxis(name, [round(value, 2) for value in curve.values()], label_opts=opts.LabelOpts(False))
-    line.options["grid"] = {"top": 50, "right": 20, "bottom": 50, "left": 55}
-    line.set_global_opts(
-        xaxis_opts=value_axis(_("Chosen photos rated")), yaxis_opts=value_axis(_("Spearman"), max_=1)
-    )
-    line.options["legend"] = {"top": 0}
+    line = lines("learning", _("Chosen photos rated"), _("Spearman"), curves, max_=1)
     note = _(
         "Measured on the photos drawn at random. Stop when the lines level off; with few photos they jump."
     )

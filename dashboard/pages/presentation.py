@@ -46,6 +46,16 @@ class MapView:
     stepped: bool = False
     only: dict[str, str] = field(default_factory=dict)
     """Shows just the rows with these values."""
+    years: list[int] = field(default_factory=list)
+    """With these a slider picks the year, and the value is under `KEY_YEAR`."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """A study's own template, which reads its context as `part.values`."""
+
+    template: str
+    values: Any
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,7 @@ class Results:
     views: list[MapView]
     charts: list[Chart]
     grids: list[Grid]
+    parts: list[Part] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -72,6 +83,7 @@ class Detail:
     grid: Grid | None = None
     photos: dict[str, list[Photo]] = field(default_factory=dict)
     """By heading."""
+    parts: list[Part] = field(default_factory=list)
 
 
 class Presenter(Protocol):

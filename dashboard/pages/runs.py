@@ -1,27 +1,23 @@
 """Starting a study, and reading its results."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
-import numpy as np
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 
 from dashboard.access import get_project, get_run, get_table, require
 from dashboard.exports.formats import SPATIAL, WRITERS
-from dashboard.pages.presentation import MapView, presenter, show
+from dashboard.pages.maps import map_settings
+from dashboard.pages.presentation import presenter, show
 from dashboard.pages.projects import project_page
 from dashboard.row_filters import RowFilter
 from ml.messages import InputError
-from planning.datasets.models import newest
-from planning.datasets.tiles import MAX_ZOOM, MIN_ZOOM
 from planning.messages import say
 from planning.projects.models import Level
-from planning.registry import roles, studies
+from planning.registry import studies
 from planning.runs.declaration import Table
 from planning.runs.models import Row, Run
 from planning.runs.services import missing_roles, start_run
@@ -60,7 +56,7 @@ def study_page(request: HttpRequest, pk: int, name: str) -> HttpResponse:
 
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_run(request.user, pk)
-    study, inputs = run.declaration, run.inputs.order_by("pk")
+    study, inputs = run.main_study, run.inputs.order_by("pk")
     fields = study.parameters.base_fields
     context = {
         "run": run,
@@ -77,10 +73,12 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
         context |= {
             "figures": page.headline(run),
             "results": results,
-            "map": _map(run, results.views),
+            "map": map_settings(run.project, run, results.views),
             "first": _listing(run, run.tables[0], run.rows(run.tables[0].name)[:FIRST_ROWS]),
             "downloads": [(t, run.summary["tables"][t.name]["rows"], _formats(run, t)) for t in run.tables],
-            "newer": run.project.runs.published().filter(study=run.study, pk__gt=run.pk).first(),
+            "newer": run.project.runs.published()
+            .filter(study=study.name, pk__gt=run.baseline_id or run.pk)
+            .first(),
         }
     return project_page(request, run.project, "run", **context)
 
@@ -97,13 +95,11 @@ def table_page(request: HttpRequest, pk: int, name: str) -> HttpResponse:
         run.project,
         "table",
         run=run,
-        study=run.declaration,
+        study=run.main_study,
         page=page,
         listing=_listing(run, table, page),
         errors=[error for errors in rows.form.errors.values() for error in errors],
-        choices=[
-            (c, request.GET.get(c.key)) for c in table.columns if c.names and c.listed and c.key != "factor"
-        ],
+        choices=[(c, request.GET.get(c.key)) for c in table.columns if c.names and c.listed and c.choosable],
         formats=_formats(run, table),
     )
 
@@ -115,7 +111,7 @@ def row_page(request: HttpRequest, pk: int, name: str, position: int) -> HttpRes
     if "fragment" in request.GET:
         return render(request, "parts/detail.html", {"run": run, "detail": detail})
     return project_page(
-        request, run.project, "row", run=run, study=run.declaration, table=table, detail=detail
+        request, run.project, "row", run=run, study=run.main_study, table=table, detail=detail
     )
 
 
@@ -134,27 +130,3 @@ def _listing(run: Run, table: Table, rows: Iterable[Row]) -> dict[str, Any]:
     columns = [c for c in table.columns if c.listed and any(row.values.get(c.key, "") != "" for row in rows)]
     lines = [(row.position, [show(column, row.values.get(column.key)) for column in columns]) for row in rows]
     return {"table": table, "columns": columns, "lines": lines}
-
-
-def _map(run: Run, views: list[MapView]) -> dict[str, Any] | None:
-    tables = [
-        name for name in dict.fromkeys(name for view in views for name in view.tables) if run.bounds(name)
-    ]
-    if not tables:
-        return None
-
-    def tiles(name: str, *args: Any) -> str:
-        return reverse(name, args=[*args, 0, 0, 0]).removesuffix("0/0/0.pbf") + "{z}/{x}/{y}.pbf"
-
-    current = run.project.datasets.current()
-    backdrops = [own for role in roles().values() if role.backdrop and (own := newest(current, role.name))]
-    boxes = np.array([run.bounds(name) for name in views[0].tables if name in tables])
-    return {
-        "bounds": [*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()],
-        "zooms": {"minzoom": MIN_ZOOM, "maxzoom": MAX_ZOOM},
-        "backdrops": {dataset.role: tiles("dataset_tile", dataset.pk) for dataset in backdrops},
-        "tables": {name: tiles("run_tile", run.pk, name) for name in tables},
-        "credits": sorted({dataset.credit for dataset in backdrops} - {""}),
-        "rows": reverse("run", args=[run.pk]),
-        "views": [asdict(view) for view in views],
-    }

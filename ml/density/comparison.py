@@ -1,31 +1,41 @@
-"""Compares the models on spatial folds, and settles which one forecasts."""
+"""Compares the fast models on spatial folds, and settles which one forecasts."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Self
 
 import numpy as np
+from sklearn.neighbors import NearestNeighbors
 
+from ml.density.errors import measure_density_errors
+from ml.density.features import Windows, at_blocks, count_plain, describe_windows
+from ml.density.forecaster import Forecaster
 from ml.density.fusion import City
-from ml.density.models import MODELS, NETWORKS, make_model, measure_density_errors
-from ml.messages import InputError, Progress, message, part_of
-from ml.validation import FOLDS, Band, Splitter, group_folds, hold_contest, measure_coverage
+from ml.density.models import MODELS, RECIPES
+from ml.density.regressors import Arrays
+from ml.messages import InputError, Progress
+from ml.validation import FOLDS, Band, Splitter, group_folds, hold_contest, measure_coverage, remember
 
 FEWEST_BLOCKS = 20
 GROUP_SIDE = 3
+MOST_SAMPLES = 4000
+"""Windows fill up to this many samples. A city with more blocks has no need of them."""
 
 
 @dataclass(frozen=True)
 class Sample:
     """The blocks whose measured density can be set against their land cover."""
 
+    city: City
+    roads_year: int
     blocks: np.ndarray
     years: list[int]
     """The land-cover years that explain the roads."""
     split: Splitter
+    seed: int
 
     @classmethod
-    def of(cls, city: City, roads_year: int, seed: int) -> "Sample":
+    def of(cls, city: City, roads_year: int, seed: int) -> Self:
         blocks = np.flatnonzero((city.covered >= 0.5 - 1e-6) & (city.landcover_share >= 0.9))
         row, column = (address[blocks] // GROUP_SIDE for address in city.grid.addresses())
         groups = row * city.grid.columns + column
@@ -34,113 +44,90 @@ class Sample:
                 "density.too_few_blocks", blocks=len(blocks), groups=len(set(groups)), fewest=FEWEST_BLOCKS
             )
         years = [year for year in city.landcover.maps if year <= roads_year] or [min(city.landcover.maps)]
-        return cls(blocks, years, group_folds(groups, seed=seed))
+        return cls(city, roads_year, blocks, years, group_folds(groups, seed=seed), seed)
 
     @property
     def rows(self) -> np.ndarray:
         return np.arange(len(self.blocks))
 
+    @cached_property
+    def density(self) -> np.ndarray:
+        return self.city.density(self.roads_year)[self.blocks]
+
+    @cached_property
+    def _described(self) -> np.ndarray:
+        return describe_windows(self.city, self.years[-1])
+
+    @cached_property
+    def features(self) -> np.ndarray:
+        return at_blocks(self._described)[self.blocks]
+
+    @cached_property
+    def windows(self) -> Windows:
+        return Windows.of(self.city, self._described, self.city.road_km[self.roads_year])
+
+    def fit(self, recipe: str, rows: np.ndarray) -> Arrays:
+        if not RECIPES[recipe].textured:
+            return RECIPES[recipe].fit(
+                self.features[rows, : count_plain(self.city)], self.density[rows], self.seed
+            )
+        more = np.random.default_rng(self.seed).permutation(self.windows.within(self.blocks[rows]))
+        more = more[: max(0, MOST_SAMPLES - len(rows))]
+        features = np.vstack([self.features[rows], self.windows.features[more]])
+        return RECIPES[recipe].fit(
+            features, np.append(self.density[rows], self.windows.density[more]), self.seed
+        )
+
+    def forecaster(self, model: str, rows: np.ndarray, band: Band) -> Forecaster:
+        return Forecaster(model, [self.fit(recipe, rows) for recipe in MODELS[model]], self.years, band)
+
+    def is_unfamiliar(self, city: City, year: int) -> np.ndarray:
+        """By block: its class shares or population lie beyond those learnt from, or in a mix never seen."""
+        count = count_plain(city)
+        taught, asked = self.features[:, :count], at_blocks(describe_windows(city, year))[:, :count]
+        least, most = np.fmin.reduce(taught), np.fmax.reduce(taught)
+        # A share that hardly varied must not turn a few cells into a great distance.
+        taught, asked = (
+            np.nan_to_num((own - least) / np.maximum(most - least, 0.1)) for own in (taught, asked)
+        )
+        beyond = ((asked < -0.02) | (asked > taught.max(axis=0) + 0.02)).any(axis=1)
+        index = NearestNeighbors(n_neighbors=1).fit(taught)
+        return beyond | (index.kneighbors(asked)[0][:, 0] > max(index.kneighbors()[0].max(), 0.1))
+
 
 @dataclass(frozen=True)
 class Choice:
-    name: str
+    forecaster: Forecaster
     validated: np.ndarray
     """For each block of the sample, the prediction made while it was held out."""
     coverage: float
     metrics: dict[str, dict[str, Any]]
-    predict: Callable[[int, np.ndarray], np.ndarray]
-    """The density of some blocks, given the city as it is in a year."""
 
 
-def compare_models(
-    city: City,
-    sample: Sample,
-    density: np.ndarray,
-    *,
-    model: str,
-    most_epochs: int,
-    seed: int,
-    progress: Progress,
-) -> Choice:
-    features, actual = city.features(sample.years[-1])[sample.blocks], density[sample.blocks]
+def compare_models(sample: Sample, model: str, progress: Progress) -> Choice:
+    """Uses `model` if it is a fast one. Otherwise the blend, unless another is clearly better."""
 
-    def predictor(name: str) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
-        return lambda train, test: (
-            make_model(name, seed).fit(features[train], actual[train]).predict(features[test])
-        )
+    def fit_and_predict(recipe: str, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        return RECIPES[recipe].predict(sample.fit(recipe, train), sample.features[test])
 
-    fast_share = 0.05 if model in NETWORKS else 1
+    recipes = {name: remember(partial(fit_and_predict, name)) for name in RECIPES}
+
+    def predict(name: str, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        return np.mean([recipes[recipe](train, test) for recipe in MODELS[name]], axis=0)
+
+    actual = sample.density
     contest = hold_contest(
-        {name: predictor(name) for name in MODELS},
+        {name: partial(predict, name) for name in MODELS},
         actual,
         sample.split(sample.rows),
         sample.split,
         entrants=[model] if model in MODELS else list(MODELS),
-        progress=part_of(progress, 0, fast_share),
+        incumbent=None if model in MODELS else "blend",
+        progress=progress,
     )
-    final = make_model(contest.winner, seed).fit(features, actual)
-    fast = Choice(
-        contest.winner,
+    return Choice(
+        sample.forecaster(contest.winner, sample.rows, Band.from_errors(actual, contest.predicted)),
         contest.predicted,
         measure_coverage(actual, contest.low, contest.high),
         {name: measure_density_errors(actual, predicted) for name, predicted in contest.held_out.items()},
-        lambda year, blocks: np.maximum(0, final.predict(city.features(year)[blocks])),
     )
-    if model not in NETWORKS:
-        return fast
-    network = _train_on_folds(
-        city, sample, actual, model, most_epochs, seed, part_of(progress, fast_share, 1)
-    )
-    used = network if network.metrics[model]["finished"] else fast
-    return replace(used, metrics=fast.metrics | network.metrics)
-
-
-def _train_on_folds(
-    city: City,
-    sample: Sample,
-    actual: np.ndarray,
-    model: str,
-    most_epochs: int,
-    seed: int,
-    progress: Progress,
-) -> Choice:
-    """One network a fold, stopped on blocks from its own training side. Their mean is the forecaster."""
-    from ml.density.network import train_network
-
-    images = city.images(sample.years, sample.blocks)
-    validated, low, high = np.zeros((3, len(actual)))
-    networks = []
-    for fold, (train, test) in enumerate(sample.split(sample.rows)):
-        fit, stop = sample.split(train)[0]
-
-        def on_epoch(epoch: int, fold: int = fold) -> None:
-            # Nobody knows when it will stop, so the bar only ever approaches the end of the fold.
-            stage = message("runs.training", fold=fold + 1, folds=FOLDS, epoch=epoch)
-            progress((fold + epoch / (epoch + 20)) / FOLDS, stage)
-
-        network = train_network(
-            images,
-            actual,
-            fit,
-            stop,
-            bidirectional=model == "biconvlstm",
-            most_epochs=most_epochs,
-            seed=seed + fold,
-            on_epoch=on_epoch,
-        )
-        validated[test] = np.maximum(0, network.predict(images[test]))
-        networks.append(network)
-    for others, test in sample.split(sample.rows):
-        low[test], high[test] = Band.from_errors(actual[others], validated[others]).around(validated[test])
-
-    def predict(year: int, blocks: np.ndarray) -> np.ndarray:
-        shifted = city.images([known + year - sample.years[-1] for known in sample.years], blocks)
-        return np.maximum(0, np.mean([network.predict(shifted) for network in networks], axis=0))
-
-    metrics = {
-        **measure_density_errors(actual, validated),
-        "finished": all(network.finished for network in networks),
-        "epochs": [len(network.losses) for network in networks],
-        "losses": [network.losses for network in networks],
-    }
-    return Choice(model, validated, measure_coverage(actual, low, high), {model: metrics}, predict)

@@ -14,6 +14,16 @@ PAPER_CELL_M, PAPER_CELLS = 30, 64
 MOST_CELLS = 60_000_000
 
 
+def clip(shapes: np.ndarray, boundary: shapely.Geometry) -> np.ndarray:
+    """Each shape's part inside `boundary`. Only those on its edge need cutting."""
+    shapely.prepare(boundary)
+    parts, touching = shapes.copy(), shapely.intersects(boundary, shapes)
+    parts[~touching] = shapely.Polygon()
+    edge = touching & ~shapely.contains(boundary, shapes)
+    parts[edge] = shapely.intersection(shapes[edge], boundary)
+    return parts
+
+
 @dataclass(frozen=True)
 class Grid:
     crs: CRS
@@ -24,9 +34,10 @@ class Grid:
     columns: int
 
     @classmethod
-    def covering(cls, boundary: shapely.Geometry, crs: CRS, block_m: float) -> "Grid":
-        """The grid that starts at the boundary's north-west corner."""
+    def covering(cls, boundary: shapely.Geometry, crs: CRS, block_m: float, shift_m: float = 0) -> "Grid":
+        """The grid that starts at the boundary's north-west corner, or `shift_m` west and north of it."""
         west, south, east, north = boundary.bounds
+        west, north = west - shift_m % block_m, north + shift_m % block_m
         # A boundary of whole blocks comes back from WGS84 a hair larger; that adds no row of slivers.
         rows, columns = (max(1, math.ceil(side / block_m - 1e-4)) for side in (north - south, east - west))
         grid = cls(crs, west, north, block_m, rows, columns)
@@ -77,6 +88,12 @@ class Grid:
         """A layer of cells as (block, side, side)."""
         blocks = cells.reshape(self.rows, self.side, self.columns, self.side).swapaxes(1, 2)
         return blocks.reshape(-1, self.side, self.side)
+
+    def join(self, blocks: np.ndarray) -> np.ndarray:
+        """The reverse of `cut`."""
+        return (
+            blocks.reshape(self.rows, self.columns, self.side, self.side).swapaxes(1, 2).reshape(self.shape)
+        )
 
     def add_up(self, xy: np.ndarray, amounts: np.ndarray) -> np.ndarray:
         """The sum of `amounts` in each cell; those outside the grid are dropped."""

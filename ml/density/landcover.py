@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 import pandas as pd
-from rasterio.warp import Resampling, reproject
-from scipy.ndimage import distance_transform_edt
+from scipy.ndimage import distance_transform_cdt
 
 from ml.density.grid import Grid
-from ml.geo.raster import Raster
+from ml.geo.raster import Raster, sample_tiles
 from ml.messages import InputError, some
 from ml.tables import load_toml
 
@@ -22,23 +22,6 @@ def legends() -> dict[str, dict[str, list[int]]]:
     return load_toml("ml.density", "legends.toml")
 
 
-def align_classes(raster: Raster, grid: Grid) -> np.ndarray:
-    """The class at each cell's centre, or NaN. Unlike a majority, that keeps every class's share."""
-    classes = np.full(grid.shape, np.nan, "float32")
-    reproject(
-        raster.values,
-        classes,
-        src_transform=raster.transform,
-        src_crs=raster.crs,
-        dst_transform=grid.transform,
-        dst_crs=grid.crs,
-        src_nodata=np.nan,
-        dst_nodata=np.nan,
-        resampling=Resampling.nearest,
-    )
-    return classes
-
-
 @dataclass(frozen=True)
 class LandCover:
     codes: list[int]
@@ -47,13 +30,12 @@ class LandCover:
     protected: list[int]
     maps: dict[int, np.ndarray]
     """By year, (block, side, side). A cell that is unknown in one year is unknown in all."""
-    distance_to_built: np.ndarray
-    """In the last year, in cells."""
+    grid: Grid
 
     @classmethod
     def fuse(
         cls,
-        rasters: Mapping[int, Raster],
+        rasters: Mapping[int, list[Raster]],
         grid: Grid,
         inside: np.ndarray,
         *,
@@ -61,39 +43,40 @@ class LandCover:
         protected_classes: list[int],
         legend_classes: list[int] | None,
     ) -> "LandCover":
-        aligned = {year: align_classes(rasters[year], grid) for year in sorted(rasters)}
-        known = inside.copy()
+        known, aligned = inside.copy(), {}
         found: set[float] = set()
-        for year, classes in aligned.items():
-            values = pd.unique(classes[inside & ~np.isnan(classes)])
+        for year, tiles in sorted(rasters.items()):
+            # The class at each cell's centre: unlike a majority, that keeps every class's share.
+            numbers, values = pd.factorize(sample_tiles(tiles, grid.shape, grid.transform, grid.crs)[inside])
             if not len(values):
                 raise InputError("density.landcover_elsewhere", year=year)
-            if len(values) > MOST_CLASSES or (values % 1).any():
+            found.update(values[: MOST_CLASSES + 1])
+            if len(found) > MOST_CLASSES or (values % 1).any():
                 raise InputError("density.not_classes", year=year, most=MOST_CLASSES)
             if legend_classes and (strange := sorted(set(values.astype(int)) - {0, *legend_classes})):
                 raise InputError("density.outside_legend", year=year, classes=some(strange))
-            known &= np.isin(classes, legend_classes or values)
-            found.update(values)
+            known[inside] &= np.append(np.isin(values, legend_classes or values), False)[numbers]
+            aligned[year] = numbers.astype("int8"), values
         codes = sorted(int(code) for code in found if not legend_classes or code in legend_classes)
         if not set(built_classes).intersection(codes):
             raise InputError("density.built_absent", built=built_classes, classes=codes)
-        maps = {
-            year: grid.cut(np.where(known, np.searchsorted(codes, classes), UNKNOWN).astype("int16"))
-            for year, classes in aligned.items()
-        }
-        distance = distance_transform_edt(~np.isin(aligned[max(aligned)], built_classes))
+        maps = {}
+        for year, (numbers, values) in aligned.items():
+            classes = np.zeros(grid.shape, "int8")
+            classes[inside] = np.searchsorted(codes, values).astype("int8")[numbers]
+            maps[year] = grid.cut(np.where(known, classes, UNKNOWN))
         built, protected = (
             [at for at, code in enumerate(codes) if code in wanted]
             for wanted in (built_classes, protected_classes)
         )
-        return cls(codes, built, protected, maps, grid.cut(distance.astype("float32")))
+        return cls(codes, built, protected, maps, grid)
 
     @property
     def last(self) -> np.ndarray:
         return self.maps[max(self.maps)]
 
     def is_built(self, classes: np.ndarray) -> np.ndarray:
-        return np.isin(classes, self.built)
+        return reduce(or_, (classes == built for built in self.built))
 
     def at(self, year: int) -> np.ndarray:
         """The map of `year`: between two maps a share of the changes, and after the last one its trend."""
@@ -121,8 +104,10 @@ class LandCover:
     def _queue(self) -> np.ndarray:
         """Each free cell's turn to be built on within its block, nearest to built land first."""
         free = (self.last != UNKNOWN) & ~self.is_built(self.last) & ~np.isin(self.last, self.protected)
-        distance = np.where(free, self.distance_to_built + self._lots / 2, np.inf).reshape(len(free), -1)
-        return np.where(free, distance.argsort(axis=1).argsort(axis=1).reshape(free.shape), np.inf)
+        cells = distance_transform_cdt(~self.grid.join(self.is_built(self.last)))
+        distance = np.where(free, self.grid.cut(cells.astype("float32")) + self._lots / 2, np.inf)
+        turn = distance.reshape(len(free), -1).argsort(axis=1).astype("int16").argsort(axis=1, kind="stable")
+        return np.where(free, turn.reshape(free.shape).astype("float32"), np.inf)
 
     def _extrapolate(self, years: int) -> np.ndarray:
         new_cells = np.round(self._growth_cells_per_year * years)

@@ -1,69 +1,50 @@
-"""The fast models of a block's density from its class shares and population."""
+"""The fast models of a block's density: the paper's baselines, and ours."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
-from sklearn.base import BaseEstimator
-from sklearn.compose import TransformedTargetRegressor
-from sklearn.dummy import DummyRegressor
-from sklearn.ensemble import RandomForestRegressor, VotingRegressor
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import Ridge
-from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVR
 
-from ml.validation import measure_errors
-
-BANDS = {"<3": 0, "3-6": 3, "6-9": 6, "9-12": 9, ">12": 12}
-MAPE_FLOOR = 1.0
+from ml.density import regressors as r
+from ml.density.regressors import Arrays
 
 
-def _svr(seed: int) -> BaseEstimator:
-    return TransformedTargetRegressor(SVR(), transformer=StandardScaler())
+@dataclass(frozen=True)
+class Recipe:
+    regress: r.Fit
+    apply: r.Apply
+    textured: bool = False
+    """Takes texture and neighbourhood too, and learns from the shifted windows as well as the blocks."""
+
+    def fit(self, features: np.ndarray, density: np.ndarray, seed: int) -> Arrays:
+        scaler = StandardScaler().fit(np.where(np.isnan(features).all(axis=0), 0, features))
+        scaling = {"mean": scaler.mean_, "scale": scaler.scale_}
+        level, spread = np.array(density.mean()), np.array(density.std() or 1)
+        fitted = self.regress(_standardise(scaling, features), (density - level) / spread, seed)
+        return scaling | fitted | {"level": level, "spread": spread}
+
+    def predict(self, arrays: Arrays, features: np.ndarray) -> np.ndarray:
+        return np.maximum(
+            0, arrays["level"] + arrays["spread"] * self.apply(arrays, _standardise(arrays, features))
+        )
 
 
-def _forest(seed: int) -> BaseEstimator:
-    return RandomForestRegressor(100, min_samples_leaf=3, random_state=seed)
+def _standardise(arrays: Arrays, features: np.ndarray) -> np.ndarray:
+    """The leading features that the model was fitted on. An unknown population is taken as the mean."""
+    return np.nan_to_num((features[:, : len(arrays["mean"])] - arrays["mean"]) / arrays["scale"])
 
 
-MODELS: dict[str, Callable[[int], BaseEstimator]] = {
-    "constant": lambda seed: DummyRegressor(),
-    "linear": lambda seed: Ridge(),
-    "svr": _svr,
-    "random_forest": _forest,
-    "blend": lambda seed: VotingRegressor(
-        [("svr", _svr(seed)), ("forest", _forest(seed)), ("linear", Ridge())]
-    ),
+RECIPES = {
+    "constant": Recipe(r.fit_constant, r.apply_linear),
+    "linear": Recipe(r.fit_linear, r.apply_linear),
+    "svr": Recipe(r.svr_fitter(1, 1), r.apply_svr),
+    "random_forest": Recipe(r.fit_forest, r.apply_forest),
+    "texture_linear": Recipe(r.fit_linear, r.apply_linear, textured=True),
+    "texture_svr": Recipe(r.svr_fitter(4, 2), r.apply_svr, textured=True),
+    "texture_xgboost": Recipe(r.fit_boosting, r.apply_boosting, textured=True),
 }
+MODELS = {name: [name] for name in RECIPES} | {
+    "blend": [name for name, own in RECIPES.items() if own.textured]
+}
+"""Each is the mean of these recipes."""
 NETWORKS = ("biconvlstm", "convlstm")
-
-
-def make_model(name: str, seed: int) -> Pipeline:
-    return make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler(), MODELS[name](seed))
-
-
-def measure_density_errors(actual: np.ndarray, predicted: np.ndarray) -> dict[str, object]:
-    """The usual measures, MAPE without near-empty blocks, and both by the paper's density bands."""
-    error = np.abs(actual - predicted)
-    band = np.digitize(actual, list(BANDS.values())) - 1
-
-    def mape(rows: np.ndarray) -> float | None:
-        rows = rows & (actual >= MAPE_FLOOR)
-        return float(100 * np.mean(error[rows] / actual[rows])) if rows.any() else None
-
-    return {
-        **measure_errors(actual, predicted),
-        "mape": mape(np.ones(len(actual), bool)),
-        "mape_left_out": int(np.sum(actual < MAPE_FLOOR)),
-        "bands": [
-            {
-                "band": name,
-                "n": int(np.sum(band == at)),
-                "mae": error[band == at].mean(),
-                "mape": mape(band == at),
-            }
-            for at, name in enumerate(BANDS)
-            if (band == at).any()
-        ],
-    }

@@ -2,51 +2,48 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from functools import reduce
+from operator import add
+from typing import NamedTuple, TypeAlias
 
 import geopandas as gpd
 import numpy as np
 import shapely
-from exactextract import exact_extract
-from exactextract.raster import NumPyRasterSource
 from pyproj import Transformer
 
-from ml.density.grid import Grid
+from ml.density.grid import Grid, clip
+from ml.geo.coverage import covered_share, paint_polygons
 from ml.geo.raster import Raster
 from ml.messages import InputError
 
-Census: TypeAlias = Raster | gpd.GeoDataFrame
+Census: TypeAlias = list[Raster] | gpd.GeoDataFrame
 
 
-def cell_coverage(polygons: gpd.GeoSeries, grid: Grid) -> list[tuple[np.ndarray, np.ndarray]]:
-    """For each polygon, the flat numbers of the cells that it touches and the share of each that it covers."""
-    cells = NumPyRasterSource(np.zeros(grid.shape, "uint8"), *grid.bounds, srs_wkt=grid.crs.to_wkt())
-    found = exact_extract(
-        cells, gpd.GeoDataFrame(geometry=polygons), ["cell_id", "coverage"], output="pandas"
-    )
-    return [
-        (ids.astype(np.int64), share) for ids, share in zip(found["cell_id"], found["coverage"], strict=True)
-    ]
+class Spread(NamedTuple):
+    people: np.ndarray
+    covered: np.ndarray
+    """The share of each cell that the source speaks for."""
+    source: float
+    inside: float
+    """Persons inside the boundary, measured on the source itself and so a check on the grid."""
 
 
 def _spread_polygons(
-    census: gpd.GeoDataFrame, grid: Grid, per_km2: bool
-) -> tuple[np.ndarray, np.ndarray, float]:
+    census: gpd.GeoDataFrame, grid: Grid, boundary: shapely.Geometry, per_km2: bool
+) -> Spread:
     census = census.dropna(subset="population")
     # Measured on the ellipsoid, because a national layer reaches far beyond the grid's zone.
     persons = census["population"] * (census.to_crs("EPSG:6933").area / 1e6 if per_km2 else 1)
     extent = gpd.GeoSeries([shapely.box(*grid.bounds).buffer(grid.block_m)], crs=grid.crs).to_crs(census.crs)
     near = census.geometry[census.intersects(extent.iloc[0])].to_crs(grid.crs)
-    people, covered = np.zeros((2, grid.shape[0] * grid.shape[1]))
-    if len(near):
-        per_cell = persons[near.index] / near.area * grid.cell_m**2
-        for (cells, share), amount in zip(cell_coverage(near, grid), per_cell, strict=True):
-            people[cells] += share * amount
-            covered[cells] += share
-    return people.reshape(grid.shape), covered.reshape(grid.shape), float(persons.sum())
+    per_cell = (persons[near.index] / near.area * grid.cell_m**2).to_numpy()
+    shapes = near.make_valid().to_numpy()
+    people, covered = paint_polygons(shapes, [per_cell, np.ones(len(near))], grid.shape, grid.transform)
+    inside = per_cell @ shapely.area(clip(shapes, boundary)) / grid.cell_m**2
+    return Spread(people, covered, persons.sum(), inside)
 
 
-def _spread_raster(raster: Raster, grid: Grid, per_km2: bool) -> tuple[np.ndarray, np.ndarray, float]:
+def _spread_raster(raster: Raster, grid: Grid, boundary: shapely.Geometry, per_km2: bool) -> Spread:
     """Cuts each pixel into parts smaller than a cell, and gives each part to the cell that it lies in."""
     to_grid = Transformer.from_crs(raster.crs, grid.crs, always_xy=True)
     matrix = np.array(raster.transform).reshape(3, 3)[:2]
@@ -57,11 +54,13 @@ def _spread_raster(raster: Raster, grid: Grid, per_km2: bool) -> tuple[np.ndarra
     rows, columns = np.nonzero(~np.isnan(raster.values))
     people, covered = np.zeros((2, *grid.shape))
     if not len(rows):
-        return people, covered, 0
+        return Spread(people, covered, 0, 0)
     probe = locate(columns[0] + np.array([0, 1, 0]), rows[0] + np.array([0, 0, 1]))
     parts = int(np.ceil(2 * np.hypot(*(probe[1:] - probe[0]).T).max() / grid.cell_m))
     across, down = ((steps.ravel() + 0.5) / parts for steps in np.mgrid[:parts, :parts])
-    total, chunk = 0.0, max(1, 4_000_000 // parts**2)
+    outline = gpd.GeoSeries([boundary], crs=grid.crs).segmentize(500).to_crs(raster.crs)
+    inside_share = covered_share(outline.iloc[0], raster.values.shape, raster.transform)
+    total, inside, chunk = 0.0, 0.0, max(1, 4_000_000 // parts**2)
     for first in range(0, len(rows), chunk):
         row, column = rows[first : first + chunk], columns[first : first + chunk]
         corner = locate(column, row)
@@ -73,8 +72,8 @@ def _spread_raster(raster: Raster, grid: Grid, per_km2: bool) -> tuple[np.ndarra
         )
         people += grid.add_up(xy, np.repeat(persons / parts**2, parts**2))
         covered += grid.add_up(xy, np.repeat(area_km2 / grid.cell_km2 / parts**2, parts**2))
-        total += persons.sum()
-    return people, covered, total
+        total, inside = total + persons.sum(), inside + persons @ inside_share[row, column]
+    return Spread(people, covered, total, inside)
 
 
 @dataclass(frozen=True)
@@ -87,12 +86,21 @@ class Population:
 
     @classmethod
     def fuse(
-        cls, sources: Mapping[int, Census], grid: Grid, inside_share: np.ndarray, *, per_km2: bool
+        cls,
+        sources: Mapping[int, Census],
+        grid: Grid,
+        boundary: shapely.Geometry,
+        inside_share: np.ndarray,
+        *,
+        per_km2: bool,
     ) -> "Population":
         people, totals, known = {}, {}, []
         for year, source in sorted(sources.items()):
-            spread = _spread_raster if isinstance(source, Raster) else _spread_polygons
-            counts, covered, total = spread(source, grid, per_km2)
+            if isinstance(source, list):
+                tiles = (_spread_raster(tile, grid, boundary, per_km2) for tile in source)
+                counts, covered, total, inside = reduce(lambda a, b: Spread(*map(add, a, b)), tiles)
+            else:
+                counts, covered, total, inside = _spread_polygons(source, grid, boundary, per_km2)
             # On a cell that the boundary cuts, a source that ends at the boundary has all its people inside.
             counts = counts * np.where(
                 inside_share > 0.999, 1, np.minimum(1, inside_share / covered.clip(1e-9, 1))
@@ -100,7 +108,12 @@ class Population:
             if not counts.any():
                 raise InputError("density.population_elsewhere", year=year)
             people[year] = grid.cut(counts.astype("float32"))
-            totals[year] = {"source": total, "inside": counts.sum(), "outside": max(0, total - counts.sum())}
+            totals[year] = {
+                "source": total,
+                "outside": max(0, total - inside),
+                "before": inside,
+                "inside": counts.sum(dtype=float),
+            }
             known.append(grid.cut(covered * (inside_share > 0)).sum(axis=(1, 2)) * grid.cell_km2)
         return cls(people, np.min(known, axis=0), totals)
 

@@ -1,11 +1,16 @@
 """Centreline length: lines that show the same road share its length between them."""
 
+from copy import copy
+from typing import NamedTuple
+
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
+from scipy.spatial import KDTree
 
 from ml.density.grid import Grid
+from ml.geo.coverage import covered_share
 from ml.geo.roads import line_segments, road_kinds
 
 DRIVABLE = ("major", "local", "ramp")
@@ -17,54 +22,79 @@ LIKELY_TWIN_M = 40
 UNVOUCHED_TWIN_M = 25
 ONE_WAY = {"yes", "true", "1", "-1", "t", "f", "是"}  # Geofabrik writes T or F for one way, B for both.
 BAY_M = 2000
-CHUNK = 100_000
+CHUNK = 20_000
+NUDGES_M = np.array([(0.05, 0.03), (-0.03, 0.05), (-0.05, -0.03), (0.03, -0.05)])
+
+
+class Pieces(NamedTuple):
+    """Short, straight pieces of road. Places and directions are complex numbers, x + iy."""
+
+    middle: np.ndarray
+    along: np.ndarray
+    length_m: np.ndarray
+    line: np.ndarray
+
+
+def _cut(lines: np.ndarray) -> Pieces:
+    first, last, line = line_segments(lines)
+    start, span = first @ [1, 1j], (last - first) @ [1, 1j]
+    length_m = np.abs(span)
+    count = np.ceil(length_m / PIECE_M).astype(int)
+    step = np.arange(count.sum()) - np.repeat(count.cumsum() - count, count)
+    start, along, piece_m, line = (
+        np.repeat(own, count) for own in (start, span / length_m, length_m / count, line)
+    )
+    return Pieces(start + along * ((step + 0.5) * piece_m), along, piece_m, line)
+
+
+def _probe(pieces: Pieces, reach_m: float) -> pd.DataFrame:
+    """The pieces that a line across the middle of each `piece` meets, and that run with it."""
+    middle, along, length_m, _ = pieces
+    xy = middle.view(float).reshape(-1, 2)
+    sine = np.sin(np.radians(PARALLEL_DEGREES))
+    radius_m = np.hypot(reach_m + PIECE_M / 2 * sine, PIECE_M / 2)
+    pairs = KDTree(xy, 32, compact_nodes=False, balanced_tree=False).query_pairs(
+        radius_m, output_type="ndarray"
+    )
+    hits = []
+    for chunk in np.array_split(pairs, 1 + len(pairs) // CHUNK):
+        for piece, other in (chunk.T, chunk.T[::-1]):
+            # In the piece's own frame: the real part runs along it, and the imaginary part across.
+            back = along[piece].conj()
+            gap, turn = (middle[other] - middle[piece]) * back, along[other] * back
+            run_m = -gap.real / np.where(np.abs(turn.imag) < sine, turn.real, np.nan)
+            offset_m, half_m = gap.imag + run_m * turn.imag, length_m[other] / 2
+            # Half-open, so that the joint of two pieces is met once.
+            met = (-half_m - 1e-6 <= run_m) & (run_m < half_m - 1e-6) & (np.abs(offset_m) <= reach_m)
+            hits.append((piece[met], other[met], offset_m[met], np.abs(turn.imag[met])))
+    piece, other, offset_m, sines = map(np.concatenate, zip(*hits, strict=True))
+    on_top = (np.abs(offset_m) <= OVERLAP_M) & (sines < np.sin(np.radians(OVERLAP_DEGREES)))
+    return pd.DataFrame({"piece": piece, "line": pieces.line[other], "offset": offset_m, "on_top": on_top})
 
 
 def centreline_pieces(roads: gpd.GeoDataFrame, *, merge_carriageways: bool) -> tuple[np.ndarray, np.ndarray]:
     """The middle of each short piece of road, and the km of centreline that it stands for.
 
-    A probe across each piece finds the lines that run with it. With n lines on top of each other, and m
-    carriageways side by side, the piece counts 1 / (n * m) of its length. `roads` is in a metric CRS.
+    With n lines on top of each other, and m carriageways side by side, a piece counts 1 / (n * m) of its
+    length. `roads` is in a metric CRS.
     """
     lines, road = shapely.get_parts(roads.geometry.to_numpy(), return_index=True)
-    start, end, line = line_segments(lines)
-    length = np.hypot(*(end - start).T)
-    along = (end - start) / length[:, None]
-    index = shapely.STRtree(shapely.linestrings(np.stack([start, end], axis=1)))
-
-    pieces = np.ceil(length / PIECE_M).astype(int)
-    segment = np.repeat(np.arange(len(length)), pieces)
-    step = np.arange(len(segment)) - np.repeat(pieces.cumsum() - pieces, pieces)
-    piece_m = (length / pieces)[segment]
-    middle = start[segment] + along[segment] * ((step + 0.5) * piece_m)[:, None]
-    traits = _traits(roads).iloc[road].assign(line=np.arange(len(lines))).iloc[line].to_records(index=False)
-
-    reach = LIKELY_TWIN_M if merge_carriageways else OVERLAP_M
-    sharing = np.ones(len(segment))
-    for first in range(0, len(segment), CHUNK):
-        own, centre = segment[first : first + CHUNK], middle[first : first + CHUNK]
-        across = along[own][:, ::-1] * [1, -1]
-        probes = shapely.linestrings(np.stack([centre - reach * across, centre + reach * across], axis=1))
-        piece, other = index.query(probes)
-        cosine = (along[own][piece] * along[other]).sum(axis=1)
-        parallel = np.abs(cosine) > np.cos(np.radians(PARALLEL_DEGREES))
-        piece, other, cosine = piece[parallel], other[parallel], cosine[parallel]
-        # Where the probe meets the other segment. Half-open, so that two segments' joint is met once.
-        run_m = ((centre[piece] - start[other]) * along[own][piece]).sum(axis=1) / cosine
-        offset = ((start[other] + along[other] * run_m[:, None] - centre[piece]) * across[piece]).sum(axis=1)
-        met = (run_m >= -1e-6) & (run_m < length[other] - 1e-6) & (np.abs(offset) <= reach)
-        piece, other, cosine, offset = piece[met], other[met], cosine[met], offset[met]
-
-        on_top = (np.abs(offset) <= OVERLAP_M) & (np.abs(cosine) > np.cos(np.radians(OVERLAP_DEGREES)))
-        count = np.maximum(1, np.bincount(piece[on_top], minlength=len(own)))
+    pieces = _cut(lines)
+    hits, count = _probe(pieces, LIKELY_TWIN_M if merge_carriageways else OVERLAP_M), len(pieces.line)
+    stacked, beside = hits[hits["on_top"]], hits[hits["offset"].abs() > OVERLAP_M]
+    sharing = 1 + np.bincount(stacked["piece"], minlength=count)
+    if len(beside):
+        traits = _traits(roads).iloc[road].assign(line=np.arange(len(lines))).to_records(index=False)
         # A line may have several records under different names; a twin of any of them is a twin of all.
-        hits = pd.DataFrame({"piece": piece, "other": other, "offset": offset})
-        pairs = hits[~on_top].merge(hits.loc[on_top, ["piece", "other"]], on="piece", suffixes=("", "_own"))
-        twins = pairs[_are_twins(traits[pairs["other_own"]], traits[pairs["other"]], pairs["offset"].abs())]
-        twins = twins[twins["offset"].abs() > OVERLAP_M].sort_values(["piece", "offset"])
+        own = pd.concat(
+            [pd.DataFrame({"piece": np.arange(count), "line": pieces.line}), stacked[["piece", "line"]]]
+        )
+        pairs = beside.merge(own, on="piece", suffixes=("", "_own"))
+        twins = pairs[_are_twins(traits[pairs["line_own"]], traits[pairs["line"]], pairs["offset"].abs())]
+        twins = twins.sort_values(["piece", "offset"])
         distinct = twins[~(twins.groupby("piece")["offset"].diff() <= OVERLAP_M)]
-        sharing[first : first + CHUNK] = count * (1 + np.bincount(distinct["piece"], minlength=len(own)))
-    return middle, piece_m / sharing / 1000
+        sharing *= 1 + np.bincount(distinct["piece"], minlength=count)
+    return pieces.middle.view(float).reshape(-1, 2), pieces.length_m / sharing / 1000
 
 
 def _traits(roads: gpd.GeoDataFrame) -> pd.DataFrame:
@@ -96,16 +126,24 @@ def road_km_by_cell(
     roads: gpd.GeoDataFrame, boundary: shapely.Geometry, grid: Grid, *, merge_carriageways: bool
 ) -> np.ndarray:
     """Centreline km inside `boundary`, as (block, side, side). A road on a shared edge counts half for each."""
-    total = np.zeros(grid.shape)
-    near = roads.iloc[np.sort(roads.sindex.query(shapely.box(*grid.bounds).buffer(LIKELY_TWIN_M)))]
-    if len(near):
-        middle, km = centreline_pieces(near, merge_carriageways=merge_carriageways)
-        shapely.prepare(boundary)
-        for nudge in ((0.05, 0.03), (-0.03, 0.05), (-0.05, -0.03), (0.03, -0.05)):
-            xy = middle + nudge
-            inside = shapely.contains_xy(boundary, *xy.T)
-            total += grid.add_up(xy[inside], km[inside] / 4)
-    return grid.cut(total)
+    west, south, east, north = np.add(
+        grid.bounds, [-LIKELY_TWIN_M, -LIKELY_TWIN_M, LIKELY_TWIN_M, LIKELY_TWIN_M]
+    )
+    box = roads.bounds.to_numpy().T
+    near = roads[(box[2] >= west) & (box[3] >= south) & (box[0] <= east) & (box[1] <= north)]
+    middle, km = centreline_pieces(near, merge_carriageways=merge_carriageways)
+    # Only pieces near the boundary or on a cell's edge need a close look, which is from four sides.
+    column, row = ~grid.transform @ tuple(middle.T)
+    whole = np.pad(covered_share(boundary, grid.shape, grid.transform) > 1 - 1e-6, 1)
+    plain = whole[
+        (row + 1).clip(0, grid.shape[0] + 1).astype(int), (column + 1).clip(0, grid.shape[1] + 1).astype(int)
+    ]
+    for place in (column, row):
+        plain &= np.abs(place - place.round()) * grid.cell_m > NUDGES_M.max()
+    shapely.prepare(own := copy(boundary))  # A prepared shape cannot be shared with another thread.
+    nudged = (middle[~plain] + NUDGES_M[:, None]).reshape(-1, 2)
+    shares = np.tile(km[~plain] / len(NUDGES_M), len(NUDGES_M)) * shapely.contains_xy(own, *nudged.T)
+    return grid.cut(grid.add_up(np.vstack([middle[plain], nudged]), np.append(km[plain], shares)))
 
 
 def road_hull(roads: gpd.GeoDataFrame) -> shapely.Geometry:

@@ -1,6 +1,7 @@
 """A role says what a file is for, and so how it is read. Studies declare their own; those here are shared."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
+from ml.messages import InputError
 from planning.datasets.readers import cells, photos, rasters, tables, vectors
 from planning.datasets.readers.numbers import number
 
@@ -60,7 +62,11 @@ class Role:
         return [suffix for kind in self.formats for suffix in SUFFIXES[kind]]
 
     def format_of(self, path: Path) -> Format:
-        return next(kind for kind in self.formats if path.suffix in SUFFIXES[kind])
+        kinds = [kind for kind in self.formats if path.suffix in SUFFIXES[kind]]
+        if kinds == ["raster", "vector"]:  # A zip, of GeoTIFF tiles or of a shapefile.
+            with suppress(InputError):
+                return "raster" if rasters.list_tiles(path) else "vector"
+        return kinds[0]
 
 
 OTHER = "other:"

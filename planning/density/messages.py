@@ -1,13 +1,12 @@
 from django.utils.translation import gettext_lazy as _
 
 TEXTS = {
-    "fusing": _("Aligning land cover and population"),
-    "measuring": _("Measuring the roads"),
+    "fusing": _("Aligning land cover, population and roads"),
     "forecasting": _("Forecasting"),
     # Errors
     "roads_undated": _("The roads have no year. Upload them with one (in a command, roads:YEAR=PATH)."),
     "forecast_in_past": _(
-        "The forecast year {year} is before the roads' year {roads_year}. Choose a later one."
+        "The forecast year {year} is not after the roads' year {roads_year}. Choose a later one."
     ),
     "grid_too_large": _(
         "The area needs {cells} cells, and the limit is {most}. Upload a smaller boundary or use larger blocks."
@@ -27,7 +26,32 @@ TEXTS = {
         "Only {blocks} blocks, in {groups} groups of 3 × 3, have both roads and land cover. Validation needs "
         "{fewest} blocks in 5 groups. Use a smaller block_m or a larger area."
     ),
+    "landcover_too_late": _(
+        "The earliest land cover, of {year}, is not before the forecast year {forecast_year}. Check the years, or "
+        "upload land cover from the time of the roads."
+    ),
+    "model_version": _("This run's model was stored by another version of CityStrata. Run the study again."),
+    "too_many_changes": _("A scenario holds {most} shapes at most. Merge them, or upload a land-cover plan."),
+    "change_empty": _("Area {row} needs a land-cover class, as a whole number, or a population."),
+    "change_outside": _("Shape {number} of the scenario lies outside the study area. Remove it."),
+    "change_too_small": _(
+        "Shape {number} of the scenario covers no cell of {side} m whose land cover is known. Draw it larger."
+    ),
+    "class_absent": _(
+        "Shape {number} of the scenario has a class that the land cover lacks. Use one of: {classes}."
+    ),
+    "no_population": _(
+        "Shape {number} of the scenario sets a population, but the run had no population layer."
+    ),
     # Notices
+    "unfamiliar": _(
+        "Blocks outside the range that the model learnt from, whose forecasts are guesses: {count}."
+    ),
+    "landcover_later": _("The land cover of {year} had to stand for the time of the roads, {roads_year}."),
+    "roads_within_growth": _(
+        "Planned roads count as part of the growth that the model expects. They cut a block's shortfall only where "
+        "they exceed it, and only on built land."
+    ),
     "unfinished": _(
         "The network ({model}) was still improving at the last allowed epoch. It is unfinished and not "
         "ranked, and a fast model made the forecast."

@@ -13,6 +13,9 @@ MODEL_NAMES = {
     "linear": _("Linear"),
     "svr": _("SVR"),
     "random_forest": _("Random forest"),
+    "texture_linear": _("Linear, with texture"),
+    "texture_svr": _("SVR, with texture"),
+    "texture_xgboost": _("XGBoost, with texture"),
     "blend": _("Blend"),
     "biconvlstm": _("BiConvLSTM"),
     "convlstm": _("ConvLSTM"),
@@ -42,6 +45,13 @@ class DensityParameters(Parameters):
         help_text=_("Left blank, ten years after the roads."),
     )
     block_m = forms.IntegerField(label=_("Block side (m)"), initial=1920, min_value=100, max_value=20_000)
+    grid_shift_m = forms.IntegerField(
+        label=_("Shift of the grid (m)"),
+        initial=0,
+        min_value=0,
+        max_value=20_000,
+        help_text=_("To the west and north. It shows how much a result owes to where the blocks fall."),
+    )
     target = forms.FloatField(label=_("Target on built land (km/km²)"), initial=8, min_value=0, max_value=100)
     road_classes = road_classes_field()
     merge_carriageways = YesNoField(label=_("Count a dual carriageway once"), initial=True)
@@ -56,6 +66,12 @@ class DensityParameters(Parameters):
         initial="auto",
         help_text=_("The two networks train for many minutes without a GPU."),
     )
+    optimiser = forms.ChoiceField(
+        label=_("A network's optimiser"),
+        choices={"adam": "Adam", "paper": _("The paper's SGD")},
+        initial="adam",
+    )
+    search = YesNoField(label=_("Search rate and batch (six times as long)"), initial=False)
     max_epochs = forms.IntegerField(
         label=_("Most epochs for a network"), initial=200, min_value=1, max_value=2000
     )
@@ -75,6 +91,43 @@ SHORTFALL = (
     Column("shortfall_km", _("Shortfall today (km)"), on_map=True),
     Column("forecast_shortfall_km", _("Forecast shortfall (km)"), on_map=True),
 )
+BLOCK, DISTRICT = Column("block_id", _("Block"), "text"), Column("name", _("Name"), "text")
+RANGE = Column("low", _("80% range, low")), Column("high", _("80% range, high"))
+UNFAMILIAR = Column("unfamiliar", _("Outside the range learnt from"), "boolean", on_map=True)
+DIFFERENCES = (
+    Column("difference", _("Difference in density (km/km²)"), on_map=True),
+    Column("baseline_shortfall_km", _("Baseline shortfall (km)")),
+    SHORTFALL[2],
+    Column("shortfall_difference_km", _("Difference in shortfall (km)"), on_map=True),
+    Column("planned_km", _("Planned roads (km)")),
+)
+
+SCENARIO = Study(
+    name="density.scenario",
+    title=_("Scenario"),
+    question="",
+    roles=(),
+    needs=(),
+    parameters=DensityParameters,
+    tables=(
+        Table(
+            "blocks",
+            _("Blocks"),
+            (
+                *(BLOCK, AREA, Column("changed", _("Changed"), "boolean")),
+                *(
+                    Column("baseline", _("Baseline density (km/km²)")),
+                    FORECAST,
+                    *RANGE,
+                    *DIFFERENCES,
+                    UNFAMILIAR,
+                ),
+            ),
+        ),
+        Table("districts", _("Districts"), (DISTRICT, AREA, *DIFFERENCES)),
+    ),
+    run="planning.density.scenario_run.run",
+)
 
 STUDY = Study(
     name="density",
@@ -84,7 +137,9 @@ STUDY = Study(
         Role(
             "landcover",
             _("Land cover"),
-            _("A GeoTIFF of class codes for each year. A year after the roads' is taken as your plan."),
+            _(
+                "For each year, a GeoTIFF of class codes or a zip of tiles. A year after the roads' is your plan."
+            ),
             ("raster",),
             year="required",
         ),
@@ -134,24 +189,35 @@ STUDY = Study(
             "blocks",
             _("Blocks"),
             (
-                Column("block_id", _("Block"), "text"),
+                BLOCK,
                 AREA,
                 PEOPLE,
                 OBSERVED,
                 Column("validated", _("Predicted while held out (km/km²)")),
                 FORECAST,
-                Column("low", _("80% range, low")),
-                Column("high", _("80% range, high")),
+                *RANGE,
                 *SHORTFALL,
                 Column("change", _("Forecast change (km/km²)"), on_map=True),
+                Column("residual", _("Measured less predicted (km/km²)"), on_map=True, listed=False),
+                UNFAMILIAR,
             ),
+        ),
+        Table(
+            "years",
+            _("Blocks by year"),
+            (
+                *(BLOCK, Column("year", _("Year"), "integer"), FORECAST, *RANGE),
+                *(SHORTFALL[0], Column("shortfall_km", _("Shortfall (km)"))),
+            ),
+            lookup="block_id",
         ),
         Table(
             "districts",
             _("Districts"),
-            (Column("name", _("Name"), "text"), AREA, PEOPLE, OBSERVED, FORECAST, *SHORTFALL),
+            (DISTRICT, AREA, PEOPLE, OBSERVED, FORECAST, *SHORTFALL),
         ),
     ),
     run="planning.density.run.run",
     queue="forecast",
+    derived=(SCENARIO,),
 )

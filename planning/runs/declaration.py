@@ -25,6 +25,8 @@ class Column:
     listed: bool = True
     """Shown in the pages' tables. Exports have every column."""
     digits: int = 2
+    choosable: bool = True
+    """Its `names` cover every value, so a page may offer them as a filter."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Study:
     queue: str = "default"
     entries: str = ""
     """The dotted path of `(Project) -> dict`: what people have entered on the site, for a run to keep."""
+    derived: tuple["Study", ...] = ()
+    """Runs that start from one of this study's, such as a scenario. Each is named `STUDY.NAME`."""
 
     def table(self, name: str) -> Table:
         return {table.name: table for table in self.tables}[name]

@@ -33,7 +33,9 @@ def execute_run(job: Job, progress: Progress) -> dict[str, Any]:
     tables = {}
     for done, (name, frame) in enumerate(outcome.tables.items()):
         step = part_of(progress, *(0.9 + 0.1 * n / len(outcome.tables) for n in (done, done + 1)))
-        tables[name] = _store_table(run, job, run.declaration.table(name), frame, step)
+        tables[name] = _store_table(
+            run, job, run.declaration.table(name), frame, outcome.painted.get(name), step
+        )
     from_imports = [
         dataset.about(notice) for dataset in datasets for notice in dataset.report.get("notices", [])
     ]
@@ -61,7 +63,10 @@ def plain(value: Any) -> Any:
     return value.date().isoformat() if isinstance(value, pd.Timestamp) else value
 
 
-def _store_table(run: Run, job: Job, table: Table, frame: pd.DataFrame, progress: Progress) -> dict[str, Any]:
+def _store_table(
+    run: Run, job: Job, table: Table, frame: pd.DataFrame, painted: pd.DataFrame | None, progress: Progress
+) -> dict[str, Any]:
+    painted = pd.DataFrame(painted, frame.index).round(3).reset_index(drop=True)
     frame = frame.reset_index(drop=True)
     cells = pd.DataFrame(frame).reindex(columns=[column.key for column in table.columns])
     cells = cells.astype({column.key: "Int64" for column in table.columns if column.kind == "integer"})
@@ -90,6 +95,7 @@ def _store_table(run: Run, job: Job, table: Table, frame: pd.DataFrame, progress
         return {"rows": len(frame)}
     progress(0.5, message("runs.drawing"))
     shown = cells[[column.key for column in table.columns if column.on_map]].assign(position=cells.index)
-    layer = gpd.GeoDataFrame(shown, geometry=shapes, crs=WGS84).dropna(subset="geometry")
+    shown = shown.astype(dict.fromkeys(shown.select_dtypes(bool), int))
+    layer = gpd.GeoDataFrame(shown.join(painted), geometry=shapes, crs=WGS84).dropna(subset="geometry")
     write_tiles(layer, job.folder, table.name)
     return {"rows": len(frame), "bounds": layer.total_bounds}

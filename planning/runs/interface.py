@@ -48,3 +48,5 @@ class Outcome:
     figures: dict[str, Any]
     """`metrics` by model, and whatever else the summary should hold."""
     notices: list[Message] = field(default_factory=list)
+    painted: dict[str, pd.DataFrame] = field(default_factory=dict)
+    """By table, on its index: more values for the map alone, such as one for each year of a slider."""

@@ -9,7 +9,7 @@ from django.urls import reverse
 from planning.datasets.models import Dataset
 from planning.jobs.models import Job, State
 from planning.projects.models import Project
-from planning.registry import studies
+from planning.registry import declarations, studies
 from planning.runs.declaration import Study, Table
 
 
@@ -24,6 +24,7 @@ class Run(models.Model):
     study = models.CharField(max_length=40)
     parameters = models.JSONField()
     entries = models.JSONField(default=dict, help_text="What people had entered when it was started.")
+    baseline = models.ForeignKey("self", models.CASCADE, null=True, related_name="derived")
     inputs = models.ManyToManyField(Dataset, related_name="runs")
     generated = models.BooleanField(help_text="Some input was made by a program, not measured.")
     job = models.OneToOneField(Job, models.CASCADE, related_name="run")
@@ -43,7 +44,12 @@ class Run(models.Model):
 
     @property
     def declaration(self) -> Study:
-        return studies()[self.study]
+        return declarations()[self.study]
+
+    @property
+    def main_study(self) -> Study:
+        """The one whose pages it stands among."""
+        return studies()[self.study.partition(".")[0]]
 
     @property
     def summary(self) -> dict[str, Any]:

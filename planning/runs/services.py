@@ -41,3 +41,21 @@ def start_run(
     )
     run.inputs.set(inputs)
     return run
+
+
+@transaction.atomic
+def start_derived_run(
+    baseline: Run, study: Study, entries: dict[str, Any], *, user: User | None = None, here: bool = False
+) -> Run:
+    """On the inputs and parameters of `baseline`, whatever has been uploaded since."""
+    run = baseline.project.runs.create(
+        study=study.name,
+        baseline=baseline,
+        parameters=baseline.parameters,
+        entries=entries,
+        generated=baseline.generated,
+        job=lifecycle.create(baseline.project, "run", queue=study.queue, here=here),
+        created_by=user,
+    )
+    run.inputs.set(baseline.inputs.all())
+    return run

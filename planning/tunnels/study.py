@@ -199,7 +199,13 @@ STUDY = Study(
             "factors",
             _("Factors"),
             (
-                Column("factor", _("Factor"), "text", {"season": _("Season"), "hours": _("Planned hours")}),
+                Column(
+                    "factor",
+                    _("Factor"),
+                    "text",
+                    {"season": _("Season"), "hours": _("Planned hours")},
+                    choosable=False,
+                ),
                 Column("importance", _("Importance"), digits=3),
                 Column("selected", _("Selected"), "boolean"),
                 Column("left_out", _("Left out because"), "text", LEFT_OUT_NAMES),

@@ -5,6 +5,7 @@ const settings = JSON.parse(document.getElementById("map-settings").textContent)
 const box = document.getElementById("map");
 const detail = document.getElementById("detail");
 const chooser = document.getElementById("map-view");
+const [slider, year] = document.getElementById("map-year").children;
 
 const byZoom = (far, near) => ["interpolate", ["linear"], ["zoom"], 10, far, 16, near];
 const SHAPES = [
@@ -43,7 +44,16 @@ for (const [role, path] of Object.entries(settings.backdrops)) {
 }
 SHAPES.slice(1).forEach(addResults);
 
-function colour({ key, legend, stepped }) {
+sources.marks = { type: "geojson", data: { type: "FeatureCollection", features: settings.marks } };
+const ink = ["get", "colour"];
+const marked = (type, geometry, options) =>
+  layers.push({ id: `marks-${type}`, source: "marks", type, filter: ["in", geometry, ["geometry-type"]], ...options });
+marked("fill", "Polygon", { paint: { "fill-color": ink, "fill-opacity": 0.3 } });
+marked("line", "", { paint: { "line-color": ink, "line-width": 2.5 } });
+marked("circle", "Point", { paint: { "circle-color": ink, "circle-radius": 4 } });
+marked("symbol", "", { layout: { "text-field": ["get", "label"], "text-size": 13 }, paint: { "text-halo-color": "#fff", "text-halo-width": 2 } });
+
+function colour({ legend, stepped }, key) {
   const value = ["get", key];
   const pairs = legend.flatMap((swatch) => [swatch.value, swatch.colour]);
   const known = stepped ? ["step", value, ...pairs.slice(1)] : ["match", value, ...pairs, UNKNOWN];
@@ -51,7 +61,7 @@ function colour({ key, legend, stepped }) {
   return ["case", ["has", key], known, UNKNOWN];
 }
 
-const map = new Map({
+export const map = new Map({
   container: box,
   style: { version: 8, sources, layers },
   bounds: settings.bounds,
@@ -70,13 +80,18 @@ box.map = map;
 
 function showView() {
   const view = settings.views[chooser.selectedIndex];
+  if (!view) return;
+  slider.parentElement.hidden = !view.years.length;
+  if (view.years.length && !slider.max) slider.value = slider.max = String(view.years.length - 1);
+  year.value = view.years[slider.value] ?? "";
+  const key = year.value ? `${view.key}_${year.value}` : view.key;
   const only = Object.entries(view.only).map(([key, value]) => ["==", ["get", key], value]);
   for (const { id, table, type, geometry } of results) {
     map.setFilter(id, ["all", ["in", geometry, ["geometry-type"]], ...only]);
-    map.setPaintProperty(id, `${type}-color`, colour(view));
+    map.setPaintProperty(id, `${type}-color`, colour(view, key));
     map.setLayoutProperty(id, "visibility", view.tables.includes(table) ? "visible" : "none");
   }
-  document.querySelectorAll(".legend").forEach((legend, at) => (legend.hidden = at !== chooser.selectedIndex));
+  document.querySelectorAll(".map-key .legend").forEach((legend, at) => (legend.hidden = at !== chooser.selectedIndex));
 }
 
 // A point or line may be missed by a few pixels, but an area must be the one under the pointer.
@@ -101,10 +116,13 @@ async function showDetail({ point }) {
   else detail.textContent = detail.dataset.failed;
 }
 
-map.on("load", () => {
+export const ready = map.once("load").then(() => {
   showView();
   chooser.addEventListener("change", showView);
-  map.on("click", showDetail);
-  map.on("mousemove", ({ point }) => (map.getCanvas().style.cursor = featureAt(point) ? "pointer" : ""));
+  slider.addEventListener("input", showView);
+  if (detail) {
+    map.on("click", showDetail);
+    map.on("mousemove", ({ point }) => (map.getCanvas().style.cursor = featureAt(point) ? "pointer" : ""));
+  }
   map.once("idle", () => (box.dataset.drawn = ""));
 });

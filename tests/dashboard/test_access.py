@@ -17,7 +17,9 @@ def addresses(db, run):
     p, r, job = run.project.pk, run.pk, run.job.pk
     roads = run.project.datasets.get(role="roads")
     digest = run.project.datasets.get(role="photos").frame()["digest"][0]
+    scenario = f"/projects/{p}/density/scenarios/{run.project.scenarios.create(name='Plan').pk}/"
     reads = [
+        *(f"/projects/{p}/density/scenarios/", scenario),
         *(f"/projects/{p}/{tail}" for tail in ("", "data/", "studies/streets/", f"photos/{digest}.jpg")),
         *(f"/datasets/{roads.pk}/{tail}" for tail in ("", "original/", "tiles/4/9/4.pbf")),
         *(f"/runs/{r}/{tail}" for tail in ("", "works/", "works/0/", "works/tiles/4/9/4.pbf")),
@@ -39,6 +41,7 @@ def addresses(db, run):
         ("post", f"/projects/{p}/streets/kinds/", {}, "planner"),
         ("post", f"/projects/{p}/streets/rate/save/", {}, "planner"),
         ("post", f"/projects/{p}/streets/fetch/", {}, "admin"),
+        *(("post", address, {}, "planner") for address in (f"/projects/{p}/density/scenarios/", scenario)),
         ("get", f"/projects/{p}/members/", {}, "admin"),
         ("patch", f"/api/projects/{p}/", {}, "admin"),
         ("post", f"/projects/{p}/data/", {}, "admin"),

@@ -1,5 +1,7 @@
 """GeoTIFFs, read by window so that a national raster costs no more than the city in it."""
 
+import shutil
+import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,11 +15,13 @@ from rasterio.windows import Window
 
 from ml.geo.china import SHIFTED
 from ml.geo.projection import WGS84
-from ml.geo.raster import Raster
-from ml.messages import InputError
+from ml.geo.raster import Raster, blank_overlaps
+from ml.messages import InputError, some
 from planning.datasets.readers import limits
+from planning.datasets.readers.archives import list_members, open_zip
 
-SUFFIXES = (".tif", ".tiff")
+TIFFS = (".tif", ".tiff")
+SUFFIXES = (*TIFFS, ".zip")
 Bounds = tuple[float, float, float, float]
 
 
@@ -43,25 +47,60 @@ def _open(path: Path, declared: str) -> Iterator[tuple[rasterio.DatasetReader, C
         raise InputError("datasets.raster_damaged") from error
 
 
+def list_tiles(path: Path) -> list[str]:
+    """The GeoTIFFs in a zip."""
+    with open_zip(path) as archive:
+        return [name for name in list_members(archive) if name.lower().endswith(TIFFS)]
+
+
+def _tiles(path: Path) -> Iterator[Path]:
+    """The file itself, or each GeoTIFF of a zip in turn."""
+    if path.suffix != ".zip":
+        yield path
+        return
+    if not (names := list_tiles(path)):
+        raise InputError("datasets.raster_damaged")
+    with open_zip(path) as archive, tempfile.TemporaryDirectory() as scratch:
+        members, tile = list_members(archive), Path(scratch, "tile.tif")
+        for name in names:
+            with archive.open(members[name]) as packed, tile.open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+            yield tile
+
+
 def check_raster(path: Path, declared: str) -> str:
     """Refuse what is no placed, one-band GeoTIFF, and name its coordinate system."""
-    with _open(path, declared) as (_, crs):
-        return declared or crs.name
+    names = []
+    for tile in _tiles(path):
+        with _open(tile, declared) as (_, crs):
+            names.append(declared or crs.name)
+    return ", ".join(some(names))
 
 
-def read_window(path: Path, declared: str, bounds: Bounds) -> Raster:
-    """The cells over `bounds`, in WGS84, and a margin. Classes and people are never negative: that is nodata."""
+def read_window(path: Path, declared: str, bounds: Bounds) -> list[Raster]:
+    """Of each tile, the cells over `bounds`, in WGS84, and a margin."""
+    tiles: list[Raster] = []
+    for tile in _tiles(path):
+        room = limits.WINDOW_PIXELS - sum(own.values.size for own in tiles)
+        tiles += filter(None, [_read_tile(tile, declared, bounds, room)])
+    if not tiles:
+        raise InputError("datasets.raster_elsewhere")
+    return blank_overlaps(tiles)
+
+
+def _read_tile(path: Path, declared: str, bounds: Bounds, most_pixels: int) -> Raster | None:
+    """Classes and people are never negative: that is nodata."""
     with _open(path, declared) as (raster, crs):
         west, south, east, north = Transformer.from_crs(WGS84, crs, always_xy=True).transform_bounds(*bounds)
         corners = np.array([[west, west, east, east], [south, north, south, north], [1, 1, 1, 1]])
         if not np.isfinite(corners).all():
-            raise InputError("datasets.raster_elsewhere")
+            return None
         column, row, _ = np.reshape(~raster.transform, (3, 3)) @ corners
         left, top = max(0, int(column.min()) - 2), max(0, int(row.min()) - 2)
         right, bottom = min(raster.width, int(column.max()) + 3), min(raster.height, int(row.max()) + 3)
         if right <= left or bottom <= top:
-            raise InputError("datasets.raster_elsewhere")
-        if (right - left) * (bottom - top) > limits.WINDOW_PIXELS:
+            return None
+        if (right - left) * (bottom - top) > most_pixels:
             raise InputError("datasets.too_many_pixels", most=limits.WINDOW_PIXELS)
         window = Window(left, top, right - left, bottom - top)
         band = raster.read(1, window=window, masked=True)

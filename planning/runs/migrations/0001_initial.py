@@ -35,6 +35,15 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
+                    "baseline",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="derived",
+                        to="runs.run",
+                    ),
+                ),
+                (
                     "created_by",
                     models.ForeignKey(
                         null=True,

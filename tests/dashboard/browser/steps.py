@@ -1,6 +1,7 @@
 """What a planner does on every study's pages."""
 
 import io
+import re
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -64,3 +65,17 @@ def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("link", name=name, exact=True).first.click()
     return pd.read_csv(io.BytesIO(started.value.path().read_bytes()))
+
+
+def draw(page, tool, *corners):
+    """`corners` are in pixels from the middle of the map."""
+    page.wait_for_selector("#drawing[data-ready]")
+    page.get_by_role("button", name=tool).click()
+    canvas = page.locator("#map canvas")
+    box = canvas.bounding_box()
+    for x, y in [*corners, *corners[1:][-1:]]:
+        place = {"x": box["width"] / 2 + x, "y": box["height"] / 2 + y}
+        canvas.hover(position=place)
+        page.wait_for_timeout(200)  # The corner must be drawn before a second click can land on it.
+        canvas.click(position=place)
+    expect(page.locator("#drawing input")).to_have_value(re.compile("coordinates"))

@@ -1,14 +1,41 @@
 from playwright.sync_api import expect
 
-from tests.dashboard.browser.steps import click_a_result, download, run, upload
+from tests.dashboard.browser.steps import JOB_MS, MARKUP, click_a_result, download, draw, run, upload
+
+BLOCK_COLOURS = (
+    "String(document.getElementById('map').map.getPaintProperty('result-blocks-fill', 'fill-color'))"
+)
 
 
-def test_density(page, demo_files):
+def test_density(page, demo_files, tmp_path):
     for role, year in (("roads", 2020), ("landcover", 2010), ("landcover", 2020), ("population", 2020)):
         upload(page, role, demo_files[role, year], year)
     run(page, "Road density", built_classes="2", block_m="120")
-    page.select_option("#map-view", label="Forecast density, 2030")
+    page.select_option("#map-view", label="Forecast density")
+    expect(page.locator("#map-year")).to_have_text("2030")
+    page.get_by_role("slider").fill("4")
+    assert "forecast_2024" in page.evaluate(BLOCK_COLOURS)
     detail = click_a_result(page)
     block = download(page, "blocks.csv").set_index("block_id").loc[detail.locator("h2").inner_text().strip()]
     expect(detail.get_by_role("row", name="Measured density")).to_contain_text(f"{block['observed']:.2f}")
     expect(page.locator("#errors svg")).to_contain_text("Random forest")
+    expect(detail.get_by_role("img")).to_have_count(3)
+
+    page.get_by_role("link", name="Scenarios").click()
+    page.fill("[name=name]", MARKUP)
+    page.get_by_role("button", name="Save").click()
+    draw(page, "Draw an area", (-60, -60), (60, -60), (60, 60))
+    page.select_option("[name=land_cover]", label="Class 1")
+    page.get_by_role("button", name="Add to the scenario").click()
+    (tmp_path / "road.geojson").write_text(
+        '{"type": "LineString", "coordinates": [[24.94, 60.168], [24.945, 60.171]]}'
+    )
+    page.set_input_files("[name=file]", tmp_path / "road.geojson")
+    page.get_by_role("button", name="Add to the scenario").click()
+    expect(page.get_by_role("button", name="Remove")).to_have_count(2)
+    page.get_by_role("button", name="Compare with the baseline").click()
+    page.wait_for_selector("#detail", timeout=JOB_MS)
+    blocks = download(page, "blocks.csv")
+    assert blocks["difference"].min() < -1
+    assert 0.3 < blocks["planned_km"].sum() < 0.44
+    assert (blocks.loc[~blocks["changed"], "difference"] == 0).all()

@@ -86,7 +86,7 @@ def test_a_vrt_renamed_to_tif_does_not_read_another_file(project, tmp_path):
 def test_a_raster_is_read_by_window_and_untagged_fill_is_nodata(tmp_path):
     values = np.ones((100, 100), "float32")
     values[5, 5] = -99999
-    window = read_window(write_raster(tmp_path / "p.tif", values), "", (114, 30.9, 114.1, 31)).values
+    window = read_window(write_raster(tmp_path / "p.tif", values), "", (114, 30.9, 114.1, 31))[0].values
     assert window.size < 200
     assert np.nansum(window) == window.size - 1
 

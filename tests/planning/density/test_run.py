@@ -1,43 +1,15 @@
-"""A generated town of 600 m blocks, in which a block has one east-west road for each built strip."""
-
-import geopandas as gpd
 import numpy as np
 import pytest
 import rasterio
-import shapely
-from affine import Affine
 
-from tests.studies import add, notices, refused, run_study, table
-
-WEST, NORTH, SIDE, BLOCK_M = 500_000, 3_400_000, 9, 600
-STRIPS = np.random.default_rng(0).integers(0, 6, (SIDE, SIDE))
-
-
-@pytest.fixture
-def town(project, tmp_path):
-    def add_layer(role, shapes, year=None):
-        gpd.GeoDataFrame(geometry=shapes, crs=32650).to_file(tmp_path / f"{role}.gpkg")
-        add(project, role, tmp_path / f"{role}.gpkg", year=year)
-
-    def add_year(year, strips, *, roads=True, west=WEST):
-        built = np.arange(5)[None, :, None] < strips[:, None, :]
-        cells = 1 + built.reshape(SIDE * 5, SIDE).repeat(4, axis=0).repeat(20, axis=1).astype("uint8")
-        grid = {"crs": 32650, "transform": Affine(30, 0, west, 0, -30, NORTH), "height": 180, "width": 180}
-        with rasterio.open(
-            tmp_path / "cover.tif", "w", driver="GTiff", count=1, dtype="uint8", **grid
-        ) as raster:
-            raster.write(cells, 1)
-        add(project, "landcover", tmp_path / "cover.tif", year=year)
-        starts = [(WEST + BLOCK_M * c, NORTH - BLOCK_M * r - 120 * s - 50) for r, s, c in np.argwhere(built)]
-        if roads:
-            add_layer("roads", [shapely.LineString([(x, y), (x + BLOCK_M, y)]) for x, y in starts], year)
-
-    add_layer("boundary", [shapely.box(WEST, NORTH - SIDE * BLOCK_M, WEST + SIDE * BLOCK_M, NORTH)])
-    return add_year
-
-
-def run(project, **parameters):
-    return run_study(project, "density", **{"built_classes": 2, "block_m": BLOCK_M, **parameters})
+from ml.density.comparison import Sample
+from ml.messages import silent
+from planning.density.layers import Layers
+from planning.density.study import STUDY
+from planning.jobs.models import Job
+from planning.runs.interface import RunInputs
+from tests.planning.density.town import SIDE, STRIPS, WEST, run
+from tests.studies import notices, refused, table
 
 
 def test_density_shortfall_and_a_forecast_that_moves_only_where_the_plan_builds(project, town):
@@ -52,12 +24,33 @@ def test_density_shortfall_and_a_forecast_that_moves_only_where_the_plan_builds(
     assert blocks["forecast"][:SIDE].tolist() == pytest.approx([5 * 0.6 / 0.36] * SIDE, abs=0.3)
     assert blocks["forecast"][SIDE:].tolist() == blocks["observed"][SIDE:].tolist()
     assert "not its growth" in notices(result)
+    years = table(result, "years").pivot(index="block_id", columns="year", values="forecast")
+    assert list(years) == list(range(2020, 2031))
+    assert years[2020].tolist() == blocks["observed"].tolist()
+    growing = years[years[2030] > years[2020] + 1]
+    assert growing[2020].sum() < growing[2025].sum() < growing[2030].sum()
+    with rasterio.open(result.file("forecast.tif")) as raster:
+        assert raster.read(3).ravel().tolist() == pytest.approx(blocks["high"].tolist())
+
+
+def test_a_shifted_window_has_its_own_density_and_never_touches_a_held_out_block(project, town):
+    town(2020, STRIPS)
+    settings = STUDY.parameters.settle({"built_classes": 2, "block_m": 600})
+    sample = Sample.of(
+        Layers.load(RunInputs(project.datasets.current(), settings, Job()), silent).city, 2020, 0
+    )
+    windows = sample.windows
+    assert windows.density[0] == pytest.approx(STRIPS[0, :2].mean() * 0.6 / 0.36, abs=0.01)
+    assert windows.blocks[0].tolist() == [0, 1, 0, 1]
+    usable = windows.blocks[windows.within(np.setdiff1d(sample.blocks, [40]))]
+    assert len(windows.blocks) - len(usable) == 8
+    assert 40 not in usable
 
 
 def test_roads_of_two_dates_backtest_growth(project, town):
     town(2010, np.maximum(0, STRIPS - 1))
     town(2020, STRIPS)
-    growth = run(project).summary["growth"]
+    growth = run(project, model="linear").summary["growth"]
     assert growth["no_change_mae"] == pytest.approx((STRIPS > 0).mean() * 0.6 / 0.36, abs=0.01)
     assert growth["mae"] < growth["no_change_mae"] / 3
 
@@ -70,13 +63,20 @@ def test_a_network_that_is_cut_short_is_labelled_and_not_used(project, town):
     assert "unfinished" in notices(result)
 
 
+def test_land_cover_that_comes_only_after_the_forecast_year_is_refused(project, town):
+    town(2020, STRIPS)
+    project.datasets.filter(role="landcover").update(year=2040)
+    with refused("earliest land cover, of 2040"):
+        run(project)
+
+
 @pytest.mark.parametrize(
     ("parameters", "west", "phrase"),
     [
         ({"built_classes": ""}, WEST, "codes of built-up land"),
         ({"built_classes": 7}, WEST, "no class 7"),
         ({"block_m": 2700}, WEST, "Only 4 blocks"),
-        ({"forecast_year": 2000}, WEST, "before the roads"),
+        ({"forecast_year": 2000}, WEST, "not after the roads"),
         ({}, WEST + 90_000, "does not overlap"),
     ],
 )

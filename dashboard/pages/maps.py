@@ -1,0 +1,57 @@
+"""What static/js/map.js needs to draw a map."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from django.urls import reverse
+
+from dashboard.pages.presentation import MapView
+from planning.datasets.models import newest
+from planning.datasets.tiles import MAX_ZOOM, MIN_ZOOM
+from planning.projects.models import Project
+from planning.registry import roles
+from planning.runs.models import Run
+
+
+def mark(geometry: Mapping[str, Any], colour: str, label: str = "") -> dict[str, Any]:
+    """A GeoJSON geometry to draw over the results."""
+    return {"type": "Feature", "geometry": geometry, "properties": {"colour": colour, "label": label}}
+
+
+def _tiles(name: str, *args: Any) -> str:
+    return reverse(name, args=[*args, 0, 0, 0]).removesuffix("0/0/0.pbf") + "{z}/{x}/{y}.pbf"
+
+
+def map_settings(
+    project: Project,
+    run: Run | None = None,
+    views: Sequence[MapView] = (),
+    *,
+    marks: Iterable[dict[str, Any]] = (),
+    bounds: Sequence[float] | None = None,
+) -> dict[str, Any] | None:
+    """It opens on `bounds`, else on the first view's rows. With no run it shows the project's data."""
+    current = project.datasets.current()
+    backdrops = [own for role in roles().values() if role.backdrop and (own := newest(current, role.name))]
+    names = dict.fromkeys(name for view in views for name in view.tables)
+    placed = {name: box for name in names if run and (box := run.bounds(name))}
+    if bounds:
+        boxes = [bounds]
+    elif run:
+        boxes = [box for name, box in placed.items() if name in views[0].tables] or list(placed.values())
+    else:
+        boxes = [own.report["bounds"] for own in backdrops or current if own.report.get("bounds")]
+    if not boxes:
+        return None
+    return {
+        "bounds": [*np.min(boxes, axis=0)[:2].tolist(), *np.max(boxes, axis=0)[2:].tolist()],
+        "zooms": {"minzoom": MIN_ZOOM, "maxzoom": MAX_ZOOM},
+        "backdrops": {dataset.role: _tiles("dataset_tile", dataset.pk) for dataset in backdrops},
+        "tables": {name: _tiles("run_tile", run.pk, name) for name in placed if run},
+        "credits": sorted({dataset.credit for dataset in backdrops} - {""}),
+        "rows": run.get_absolute_url() if run else "",
+        "views": [asdict(view) for view in views],
+        "marks": list(marks),
+    }

@@ -1,0 +1,92 @@
+"""What the fast models know of a block, and of the windows that lie half a block off the grid.
+
+Every feature is a mean over cells, so sums over quarter blocks serve all windows at once.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.ndimage import uniform_filter
+
+from ml.density.fusion import City
+from ml.density.grid import Grid
+
+TEXTURE_CELLS = (3, 9, 27)
+AROUND_WINDOWS = (5, 11)
+
+
+def window_sums(grid: Grid, cells: np.ndarray) -> np.ndarray:
+    """Of a whole layer, as (2 rows - 1, 2 columns - 1). The even places are the grid's own blocks."""
+    half = grid.side // 2
+    quarters = cells.reshape(2 * grid.rows, half, -1).sum(axis=1, dtype="float32")
+    quarters = quarters.reshape(2 * grid.rows, -1, half).sum(axis=2, dtype=float)
+    return quarters[:-1, :-1] + quarters[1:, :-1] + quarters[:-1, 1:] + quarters[1:, 1:]
+
+
+def at_blocks(windows: np.ndarray) -> np.ndarray:
+    return windows[::2, ::2].reshape(-1, *windows.shape[2:])
+
+
+def count_plain(city: City) -> int:
+    """How many features the paper's baselines take: the first ones."""
+    return len(city.landcover.codes) + (city.population is not None)
+
+
+def describe_windows(city: City, year: int) -> np.ndarray:
+    """Class shares and the root of persons per km², then the grain of built land, then the neighbourhood."""
+    grid, state = city.grid, city.state(year)
+    classes = grid.join(state.classes)
+    known, built = classes >= 0, city.landcover.is_built(classes)
+    known_cells = window_sums(grid, known)
+
+    def mean(cells: np.ndarray) -> np.ndarray:
+        return window_sums(grid, cells * known) / known_cells.clip(1)
+
+    plain, share = [mean(classes == at) for at in range(len(city.landcover.codes))], mean(built)
+    more, smoothed = [np.sqrt(share)], [share]
+    for size in TEXTURE_CELLS:
+        # Scattered houses need more road than the same area in one piece.
+        near, around = (uniform_filter(layer.astype("float32"), size) for layer in (built, known))
+        near = (near / around.clip(1e-3)).clip(0, 1)
+        more += [mean(near > 0.02), mean(np.sqrt(near)), mean(near * (1 - near))]
+    if city.population is not None and state.people is not None:
+        covered = np.minimum(city.population.known_km2 / city.area_km2.clip(1e-9), 1)
+        per_km2 = state.people / (np.where(covered > 0, covered, np.nan) * grid.cell_km2)[:, None, None]
+        per_km2 = np.where(city.inside_share > 0, per_km2, 0).astype("float32")
+        root = np.sqrt(
+            window_sums(grid, grid.join(per_km2)) / window_sums(grid, grid.join(city.inside_share)).clip(1e-9)
+        )
+        plain.append(root)
+        more += [mean(np.sqrt(grid.join(per_km2))), np.log1p(root), np.sqrt(root * share)]
+        smoothed.append(np.nan_to_num(root))
+    for size in AROUND_WINDOWS:
+        weight = uniform_filter(known_cells, size, mode="constant").clip(1e-6)
+        more += [uniform_filter(own * known_cells, size, mode="constant") / weight for own in smoothed]
+    return np.stack(plain + more, axis=-1)
+
+
+@dataclass(frozen=True)
+class Windows:
+    """Further samples to learn from, each lying across two or four blocks."""
+
+    features: np.ndarray
+    density: np.ndarray
+    blocks: np.ndarray
+    """(window, 4): the blocks under its corners."""
+
+    @classmethod
+    def of(cls, city: City, features: np.ndarray, road_km: np.ndarray) -> Self:
+        grid = city.grid
+        km2 = window_sums(grid, grid.join(city.inside_share)) * grid.cell_km2
+        row, column = np.indices(km2.shape)
+        kept = ((row % 2 == 1) | (column % 2 == 1)) & (km2 >= 0.5 * grid.block_m**2 / 1e6)
+        corners = [
+            (row + down) // 2 * grid.columns + (column + right) // 2 for down in (0, 1) for right in (0, 1)
+        ]
+        density = window_sums(grid, grid.join(road_km))[kept] / km2[kept]
+        return cls(features[kept], density, np.stack(corners, axis=-1)[kept])
+
+    def within(self, blocks: np.ndarray) -> np.ndarray:
+        """The windows that touch no block but these, and so none that is held out."""
+        return np.flatnonzero(np.isin(self.blocks, blocks).all(axis=1))

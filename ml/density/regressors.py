@@ -1,0 +1,77 @@
+"""Regressions that are fitted by their libraries and kept as plain arrays, so that none needs a pickle."""
+
+from collections.abc import Callable
+
+import numpy as np
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.linear_model import Ridge
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVR
+from xgboost import Booster, XGBRegressor
+
+Arrays = dict[str, np.ndarray]
+Fit = Callable[[np.ndarray, np.ndarray, int], Arrays]
+"""Takes standardised features, a standardised target and a seed."""
+Apply = Callable[[Arrays, np.ndarray], np.ndarray]
+
+
+def fit_constant(features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
+    return {"weights": np.zeros(features.shape[1])}
+
+
+def fit_linear(features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
+    return {"weights": Ridge().fit(features, target).coef_}
+
+
+def apply_linear(arrays: Arrays, features: np.ndarray) -> np.ndarray:
+    return features @ arrays["weights"]
+
+
+def svr_fitter(smoothness: float, cost: float) -> Fit:
+    def fit(features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
+        gamma = 1 / smoothness / features.shape[1]
+        svr = SVR(gamma=gamma, C=cost).fit(features, target)
+        # A row of no weight, since a target that never varies leaves no support.
+        support, weights = np.vstack([features[:1], svr.support_vectors_]), np.append(0, svr.dual_coef_)
+        return {"support": support, "weights": weights, "offset": svr.intercept_, "gamma": np.array(gamma)}
+
+    return fit
+
+
+def apply_svr(arrays: Arrays, features: np.ndarray) -> np.ndarray:
+    kernel = rbf_kernel(features, arrays["support"], gamma=float(arrays["gamma"]))
+    return kernel @ arrays["weights"] + arrays["offset"]
+
+
+def fit_forest(features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
+    forest = RandomForestRegressor(100, min_samples_leaf=3, random_state=seed).fit(features, target)
+    trees = [estimator.tree_ for estimator in forest.estimators_]
+    keys = ("children_left", "children_right", "feature", "threshold", "value")
+    nodes = {key: np.concatenate([getattr(tree, key).ravel() for tree in trees]) for key in keys}
+    return nodes | {"roots": np.cumsum([0, *(tree.node_count for tree in trees[:-1])])}
+
+
+def apply_forest(arrays: Arrays, features: np.ndarray) -> np.ndarray:
+    roots, features = arrays["roots"], features.astype("float32")
+    node = np.tile(roots, (len(features), 1))
+    while (inner := arrays["children_left"][node] >= 0).any():
+        low = np.take_along_axis(features, arrays["feature"][node].clip(0), 1) <= arrays["threshold"][node]
+        child = np.where(low, arrays["children_left"][node], arrays["children_right"][node])
+        node = np.where(inner, roots + child, node)
+    return arrays["value"][node].mean(axis=1)
+
+
+def fit_boosting(features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
+    settings = {
+        "max_depth": 3,
+        "learning_rate": 0.04,
+        "subsample": 0.7,
+        "colsample_bynode": 0.3,
+        "max_bin": 64,
+    }
+    model = XGBRegressor(n_estimators=250, min_child_weight=5, n_jobs=1, random_state=seed, **settings)
+    return {"json": np.frombuffer(model.fit(features, target).get_booster().save_raw("json"), "uint8")}
+
+
+def apply_boosting(arrays: Arrays, features: np.ndarray) -> np.ndarray:
+    return Booster({"nthread": 1}, model_file=bytearray(arrays["json"].tobytes())).inplace_predict(features)
