@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "planning.runs",
     "planning.streets",
     "planning.density",
+    "planning.renewal",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -142,6 +143,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # Served from where they lie, so there is no collectstatic step.
 
+MESSAGE_TAGS = {40: "danger"}  # What Bootstrap calls an error.
 BOOTSTRAP5 = {"set_placeholder": False, "success_css_class": "", "server_side_validation": True}
 DJANGO_ECHARTS = {"dms_repo": "local", "dep2url": {"echarts": "{STATIC_URL}vendor/echarts/echarts.min.js"}}
 

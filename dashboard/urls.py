@@ -24,6 +24,8 @@ urlpatterns = [
     path("projects/<int:pk>/studies/<slug:name>/", runs.study_page, name="study"),
     path("projects/<int:pk>/streets/", include("dashboard.pages.streets.urls")),
     path("projects/<int:pk>/density/", include("dashboard.pages.density.urls")),
+    path("projects/<int:pk>/renewal/", include("dashboard.pages.renewal.urls")),
+    path("projects/<int:pk>/tunnels/", include("dashboard.pages.tunnels.urls")),
     re_path(r"^projects/(?P<pk>\d{1,18})/photos/(?P<digest>[0-9a-f]{64})\.jpg$", media.photo, name="photo"),
     path("datasets/<int:pk>/", datasets.dataset_page, name="dataset"),
     path("datasets/<int:pk>/withdraw/", datasets.withdraw, name="withdraw"),

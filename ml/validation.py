@@ -100,12 +100,13 @@ def hold_contest(
     *,
     entrants: list[str],
     incumbent: str | None = None,
+    lead: float = 1,
     progress: Progress = silent,
 ) -> Contest:
     """Nested validation of models of a non-negative quantity, by squared error.
 
     `models` should `remember`. All are measured; only `entrants` can be chosen. An `incumbent` among them stays
-    unless the best beats it by a standard error, since on few rows the best of many is often only the luckiest.
+    unless the best beats it by `lead` standard errors, since the best of many is often only the luckiest.
     """
 
     def held_out(name: str, splits: list[Split]) -> np.ndarray:
@@ -117,7 +118,7 @@ def hold_contest(
         if incumbent is None:
             return leader
         gain = squared[incumbent] - squared[leader]
-        return leader if np.nanmean(gain) > sem(gain, nan_policy="omit") else incumbent
+        return leader if np.nanmean(gain) > lead * sem(gain, nan_policy="omit") else incumbent
 
     predicted, low, high = np.full((3, len(actual)), np.nan)
     for fold, (train, test) in enumerate(outer):

@@ -33,3 +33,12 @@ def add_file(
 
     dataset = store_path(project, roles()[role], path, **fields)
     finish(start_import(dataset, roles()[role], columns=columns or {}, here=True))
+
+
+def load_ledger(path: Path, **columns: str) -> Any:
+    from planning.projects.models import Project
+    from planning.registry import studies
+    from planning.tunnels.preparation import prepare
+
+    add_file(project := Project.objects.create(name=path.name), "ledger", path, columns=columns)
+    return prepare(project.datasets.get(), studies()["tunnels"].parameters.settle({}))

@@ -20,9 +20,9 @@ def finish(job):
         raise InputError(job.error["code"], **job.error["values"])
 
 
-def add(project, role, path, *, year=None, columns=None, crs="", **fields):
+def add(project, role, path, *, year=None, columns=None, crs="", append=False, **fields):
     dataset = store_path(project, roles()[role], path, year=year, **fields)
-    finish(start_import(dataset, roles()[role], columns=columns or {}, crs=crs, here=True))
+    finish(start_import(dataset, roles()[role], columns=columns or {}, crs=crs, append=append, here=True))
     return dataset
 
 

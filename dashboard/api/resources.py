@@ -91,7 +91,7 @@ class DatasetViewSet(OwnedViewSet):
         fields = _checked(serializers.UploadSerializer, request)
         project = get_project(request.user, fields.pop("project"), Level.ADMIN)
         role, file = roles()[fields.pop("role")], fields.pop("file")
-        choices = {key: fields.pop(key) for key in ("columns", "crs", "layer")}
+        choices = {key: fields.pop(key) for key in ("columns", "crs", "layer", "append")}
         check_choices(role, choices["columns"], choices["crs"])
         dataset = store_draft(project, role, file.file, file.name, created_by=request.user, **fields)
         start_import(dataset, role, **choices)

@@ -54,6 +54,7 @@ class DatasetSerializer(serializers.ModelSerializer):
             "generated",
             "credit",
             "withdrawn",
+            "extends",
             "job",
             "report",
         ]
@@ -70,6 +71,7 @@ class UploadSerializer(serializers.Serializer):
     columns = serializers.JSONField(binary=True, default=dict, help_text='Headers by field, as {"lon": "X"}.')
     crs = serializers.CharField(default="", help_text="EPSG:n, gcj02 or bd09.")
     layer = serializers.CharField(default="", max_length=255, help_text="The sheet or layer.")
+    append = serializers.BooleanField(default=False, help_text="Add its rows to the current ledger.")
     generated = serializers.BooleanField(default=False)
     credit = serializers.CharField(default="", max_length=300)
 

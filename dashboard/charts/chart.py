@@ -19,6 +19,7 @@ class Chart:
     title: str
     figure: Base
     note: str = ""
+    wide: bool = False
 
     @property
     def options(self) -> dict[str, Any]:

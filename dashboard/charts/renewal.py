@@ -1,10 +1,12 @@
 from collections import Counter
 
 from django.utils.translation import gettext as _
+from pyecharts import options as opts
+from pyecharts.charts import HeatMap
 
-from dashboard.charts.chart import Chart, bars
+from dashboard.charts.chart import BLUE, Chart, bars, lines, named
 from ml.renewal.rules import MODES
-from planning.renewal.names import OUTCOME_NAMES
+from planning.renewal.names import DECISION_NAMES, OUTCOME_NAMES
 from planning.runs.models import Run
 
 # A hue for each category, and a shade for each of its modes.
@@ -35,3 +37,49 @@ def works_by_outcome(run: Run) -> Chart:
     figure = bars("modes", _("Works"), items)
     figure.options["xAxis"][0]["minInterval"] = 1
     return Chart(_("Works by mode"), figure, note)
+
+
+def area_by_mode(run: Run) -> Chart:
+    summary = run.summary
+    items = [
+        (str(OUTCOME_NAMES[code]), round(m2), OUTCOME_COLOURS[code])
+        for code, m2 in Counter(summary["area_m2"]).most_common()
+    ]
+    note = _(
+        "Left out: works on hold, {without_category} with no category, and {without_area} whose area is unknown or "
+        "looks wrong."
+    )
+    return Chart(_("Area by mode"), bars("areas", "m²", items), note.format(**summary))
+
+
+def pruning_curve(run: Run) -> Chart:
+    curve = run.summary["pruning_curve"]
+    series = {
+        name: {own["leaves"]: own[key] for own in reversed(curve)}
+        for key, name in (("accuracy", _("Accuracy")), ("brier", _("Brier score")))
+    }
+    [used] = [own for own in curve if own["pruning"] == run.summary["pruning"]]
+    note = _("On held-out samples. The tree in use has the lowest Brier score, with {leaves} leaves.").format(
+        **used
+    )
+    return Chart(_("Pruning the tree"), lines("pruning", _("Leaves"), "", series), note)
+
+
+def confusion(run: Run, model: str) -> Chart:
+    pairs = run.summary["metrics"][model]["confusion"]
+    totals = {mode: sum(count for true, _chosen, count in pairs if true == mode) for mode in MODES}
+    cells = [
+        [MODES.index(chosen), MODES.index(true), round(100 * count / totals[true])]
+        for true, chosen, count in pairs
+    ]
+    figure = HeatMap(named(f"confusion_{model}")).add_xaxis(MODES)
+    figure.add_yaxis("%", MODES, cells, label_opts=opts.LabelOpts(position="inside", font_size=9))
+    figure.set_global_opts(
+        xaxis_opts=opts.AxisOpts(axislabel_opts=opts.LabelOpts(interval=0, rotate=90, font_size=10)),
+        yaxis_opts=opts.AxisOpts(is_inverse=True, axislabel_opts=opts.LabelOpts(interval=0, font_size=10)),
+        visualmap_opts=opts.VisualMapOpts(False, range_color=["#ffffff", BLUE]),
+        legend_opts=opts.LegendOpts(is_show=False),
+    )
+    figure.options["grid"] = {"top": 5, "right": 5, "bottom": 40, "left": 45}
+    title = _("Confusion between modes: {model}").format(model=DECISION_NAMES[model])
+    return Chart(title, figure, _("Each row is a mode's constructed samples, in percent by the mode chosen."))

@@ -1,9 +1,12 @@
+from datetime import date
+
 from django.utils.translation import gettext as _
 from pyecharts import options as opts
 from pyecharts.charts import Line
 
-from dashboard.charts.chart import BLUE, GREY, ORANGE, Chart, against_diagonal, bars, named, value_axis
+from dashboard.charts.chart import BLUE, GREY, ORANGE, Chart, against_diagonal, bars, lines, named, value_axis
 from planning.runs.models import Run
+from planning.tunnels.study import unit_name
 
 MOST_FACTORS = 15
 
@@ -24,7 +27,7 @@ def factor_importance(run: Run) -> Chart | None:
 
 
 def actual_against_predicted(run: Run) -> Chart:
-    rows, unit = list(run.rows("validation").values_list("values", flat=True)), run.summary["unit"]
+    rows, unit = list(run.rows("validation").values_list("values", flat=True)), unit_name(run.summary["unit"])
     title = _("Actual against predicted")
     # Several faces or benches on one time axis would zigzag between them.
     if run.summary["validation"] == "random" or len({row["date"] for row in rows}) < len(rows):
@@ -48,3 +51,41 @@ def actual_against_predicted(run: Run) -> Chart:
         legend_opts=opts.LegendOpts(pos_top=0, border_width=0),
     )
     return Chart(title, line, _("Each day is predicted from the days before it."))
+
+
+def elimination_curve(run: Run) -> Chart | None:
+    if len(curve := dict(run.summary["elimination"])) < 2:
+        return None
+    figure = lines("elimination", _("Factors kept"), "RMSE", {"RMSE": curve}, is_scale=True, name_gap=45)
+    figure.options["xAxis"][0]["minInterval"] = 1
+    note = _("A forest's error as the least important factors are dropped. The lowest point is selected.")
+    return Chart(_("Backward elimination"), figure, note)
+
+
+def backtest_errors(run: Run) -> Chart | None:
+    if not (trials := list(run.rows("backtest").values_list("values", flat=True))):
+        return None
+
+    def days(own: dict[str, str], key: str) -> int:
+        return (date.fromisoformat(own[key]) - date.fromisoformat(own["cut_off"])).days
+
+    table = run.declaration.table("backtest")
+    series = {
+        f"{face} {table.column(key).label}": {
+            own["cut_off"]: days(own, key) for own in trials if own["face"] == face
+        }
+        for face in dict.fromkeys(own["face"] for own in trials)
+        for key in ("actual", "p10", "p90")
+    }
+    figure = lines("backtest", _("Cut-off"), _("Days to go the distance"), series)
+    figure.options["xAxis"][0]["type"] = "time"
+    figure.options["color"] = [BLUE, ORANGE, ORANGE]
+    note = _(
+        "Forecasts of the next {distance} m, knowing the grades ahead. The range had a median width of {width} days, "
+        "and the real date came after it in {late} of them."
+    ).format(
+        distance="/".join(dict.fromkeys(f"{own['distance_m']:g}" for own in trials)),
+        width=f"{run.summary['backtest']['width_days']:g}",
+        late=f"{run.summary['backtest']['late']:.0%}",
+    )
+    return Chart(_("Backtest"), figure, note)

@@ -65,6 +65,13 @@ class ReadingForm(forms.Form):
                 label=_("Or another, by its EPSG code"), required=False, initial="" if listed else dataset.crs
             )
 
+        if role.append and dataset.project.datasets.filter(role=role.name).exclude(pk=dataset.pk).current():
+            self.fields["append"] = forms.BooleanField(
+                label=_("Append its rows to the current version"),
+                required=False,
+                initial=bool(dataset.extends),
+            )
+
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("crs") and self.cleaned_data.get("epsg"):
             self.add_error("epsg", _("Give one coordinate system, not two."))
@@ -75,7 +82,11 @@ class ReadingForm(forms.Form):
         columns = {
             key.removeprefix("column_"): value for key, value in data.items() if key.startswith("column_")
         }
-        return {"columns": columns, "crs": data.get("epsg") or data.get("crs", "")}
+        return {
+            "columns": columns,
+            "crs": data.get("epsg") or data.get("crs", ""),
+            "append": data.get("append", False),
+        }
 
 
 def _refuse_undecided(header: str) -> None:

@@ -84,7 +84,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
                 "run": run,
                 "figures": figures,
                 "pending": pending,
-                "missing": missing_roles(study, current),
+                "missing": missing_roles(project, study, current),
             }
         )
     loading = project.jobs.filter(kind="demo").exclude(state=State.DONE).first()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -36,16 +37,19 @@ def study_page(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     elif "new" not in request.GET and (run := runs.published().first() or runs.first()):
         return redirect(run)
     last = runs.first()
-    form = study.parameters(request.POST or None, initial=last.parameters if last else None)
+    form = study.parameters(
+        None if "again" in request.POST else request.POST or None, initial=last.parameters if last else None
+    )
     form.order_fields([key for key in form.fields if key != "seed"])
-    if form.is_valid():
+    if "again" in request.POST or form.is_valid():
         assert isinstance(request.user, User)
+        given = (last.parameters if last else {}) if "again" in request.POST else form.stored()
         try:
-            return redirect(start_run(project, study, form.stored(), user=request.user))
+            return redirect(start_run(project, study, given, user=request.user))
         except InputError as error:
-            form.add_error(None, say(error.message))
+            messages.error(request, say(error.message))
     current = project.datasets.current()
-    missing = {role for group in missing_roles(study, current) for role in group}
+    missing = {role for group in missing_roles(project, study, current) for role in group}
     inputs = [
         (role, [d for d in current if d.role == role.name], role.name in missing) for role in study.roles
     ]

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.preprocessing import StandardScaler
 
-from ml.density import regressors as r
-from ml.density.regressors import Arrays
+from ml import regressors as r
+from ml.regressors import Arrays
 
 
 @dataclass(frozen=True)
@@ -17,21 +16,11 @@ class Recipe:
     """Takes texture and neighbourhood too, and learns from the shifted windows as well as the blocks."""
 
     def fit(self, features: np.ndarray, density: np.ndarray, seed: int) -> Arrays:
-        scaler = StandardScaler().fit(np.where(np.isnan(features).all(axis=0), 0, features))
-        scaling = {"mean": scaler.mean_, "scale": scaler.scale_}
-        level, spread = np.array(density.mean()), np.array(density.std() or 1)
-        fitted = self.regress(_standardise(scaling, features), (density - level) / spread, seed)
-        return scaling | fitted | {"level": level, "spread": spread}
+        return r.fit_standardised(self.regress, features, density, seed)
 
     def predict(self, arrays: Arrays, features: np.ndarray) -> np.ndarray:
-        return np.maximum(
-            0, arrays["level"] + arrays["spread"] * self.apply(arrays, _standardise(arrays, features))
-        )
-
-
-def _standardise(arrays: Arrays, features: np.ndarray) -> np.ndarray:
-    """The leading features that the model was fitted on. An unknown population is taken as the mean."""
-    return np.nan_to_num((features[:, : len(arrays["mean"])] - arrays["mean"]) / arrays["scale"])
+        """From the leading features, as many as it was fitted on."""
+        return np.maximum(0, r.apply_standardised(self.apply, arrays, features[:, : len(arrays["mean"])]))
 
 
 RECIPES = {

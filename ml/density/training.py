@@ -9,7 +9,7 @@ import numpy as np
 import tensorflow as tf
 
 from ml.density.network import build_network
-from ml.density.regressors import Arrays
+from ml.regressors import Arrays
 
 PATIENCE, PAPER_PATIENCE = 12, 40
 """The paper's loss still swings for its first 40 epochs."""

@@ -5,11 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from itertools import product
-from typing import Any
 
 import numpy as np
-
-from ml.tables import load_toml
 
 FACTORS = {
     "land_use": ("R", "A", "B", "M", "W", "S", "U", "G"),
@@ -18,10 +15,6 @@ FACTORS = {
     "depth_layer": ("shallow", "sub-shallow", "sub-deep", "deep"),
     "location": ("R_Road", "R_Res", "R_Bus", "R_Pub", "R_Edu", "R_Cul", "R_Rail"),
 }
-
-
-def limits() -> dict[str, Any]:
-    return load_toml("ml.renewal", "limits.toml")
 
 
 def read_paper_table(name: str) -> list[dict[str, str]]:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ml.renewal.book import Book
 from ml.renewal.fit import POSSIBLE, Fit, deepest_layer, judge_size
-from ml.renewal.rules import CATEGORIES, FACTORS, Rule, category_of
+from ml.renewal.rules import CATEGORIES, FACTORS, category_of
 from ml.renewal.works import TOO_DEEP, Works
 
 SMOOTHING = 0.1
@@ -28,8 +29,8 @@ class Decision:
 
 
 class Weigher:
-    def __init__(self, rules: list[Rule]) -> None:
-        self.rules = rules
+    def __init__(self, book: Book) -> None:
+        self.book, self.rules, rules = book, book.rules, book.rules
         self.members = {c: [at for at, r in enumerate(rules) if category_of(r.mode) == c] for c in CATEGORIES}
         self.deepest = np.array([deepest_layer(rule) for rule in rules])
         self.likelihood = {}
@@ -38,6 +39,21 @@ class Weigher:
             self.likelihood[factor] = (1 - SMOOTHING) * listed / listed.sum(
                 1, keepdims=True
             ) + SMOOTHING / len(names)
+
+    def weigh_samples(self, category: str, coded: np.ndarray) -> np.ndarray:
+        """`decide` for many constructed samples at once, over the category's modes in sorted order."""
+        members = sorted(self.members[category], key=lambda at: self.rules[at].mode)
+        weights = np.prod(
+            [self.likelihood[f][members][:, own] for f, own in zip(FACTORS, coded.T, strict=True)], axis=0
+        )
+        works = Works(book=self.book)
+        fits = [
+            [judge_size(self.rules[at], works, name) in POSSIBLE for name in FACTORS["section"]]
+            for at in members
+        ]
+        section, layer = (coded[:, list(FACTORS).index(factor)] for factor in ("section", "depth_layer"))
+        weights *= np.array(fits)[:, section] * (layer <= self.deepest[members, None])
+        return (weights / weights.sum(axis=0)).T
 
     def decide(self, works: Works) -> dict[str, Decision]:
         """For every category. Each section and layer that the works may have is one equally likely case."""

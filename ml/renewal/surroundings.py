@@ -6,7 +6,8 @@ import pandas as pd
 import shapely
 from scipy.spatial import KDTree
 
-from ml.renewal.rules import FACTORS, limits
+from ml.renewal.book import PAPER_BOOK, Book
+from ml.renewal.rules import FACTORS
 
 NEAREST = 16
 DECAY = 3
@@ -20,39 +21,50 @@ def strength(places: np.ndarray, facilities: np.ndarray, radius_m: float) -> np.
     Each of the 16 nearest pulls by exp(-3 d / radius); the strength is pull / (1 + pull).
     """
     distance = np.full((len(places), NEAREST), np.inf)
-    quick = (shapely.get_type_id(places) == 0) & (shapely.get_type_id(facilities) == 0).all()
+    pointlike = shapely.get_type_id(facilities) == 0
+    # A facility that two sources both list counts once.
+    xy = np.unique(shapely.get_coordinates(facilities[pointlike]) @ [1, 1j]).view(float).reshape(-1, 2)
+    quick = (shapely.get_type_id(places) == 0) & pointlike.all()
     if quick.any():
-        index = KDTree(shapely.get_coordinates(facilities))
+        index = KDTree(xy, balanced_tree=False)
         distance[quick] = index.query(
             shapely.get_coordinates(places[quick]), NEAREST, distance_upper_bound=radius_m
         )[0]
     if not quick.all():
-        tree = shapely.STRtree(facilities)
+        others = shapely.from_wkb(pd.unique(shapely.to_wkb(facilities[~pointlike])))
+        tree = shapely.STRtree(np.concatenate([shapely.points(xy), others]))
         for at in np.flatnonzero(~quick):
-            near = facilities[tree.query(places[at], "dwithin", radius_m)]
-            nearest = np.sort(shapely.distance(places[at], near))[:NEAREST]
+            # Most of a wide circle is never needed, since only the nearest count.
+            for reach_m in (radius_m / 8, radius_m / 3, radius_m):
+                if len(near := tree.query(places[at], "dwithin", reach_m)) >= NEAREST:
+                    break
+            nearest = np.sort(shapely.distance(places[at], tree.geometries[near]))[:NEAREST]
             distance[at, : len(nearest)] = nearest
     pull = np.exp(-DECAY * distance / radius_m).sum(axis=1)
     return pull / (1 + pull)
 
 
+def by_case(pois: gpd.GeoDataFrame) -> dict[str, np.ndarray]:
+    """The facilities of each case that has any."""
+    kind, kinds = pd.factorize(pois["location"])
+    shapes = pois.geometry.to_numpy()
+    wanted = {case: [at for at, cases in enumerate(kinds) if case in cases] for case in FACTORS["location"]}
+    return {case: shapes[np.isin(kind, own)] for case, own in wanted.items() if own}
+
+
 def location_strengths(
-    places: gpd.GeoSeries, pois: gpd.GeoDataFrame | None, roads: gpd.GeoSeries | None
+    places: gpd.GeoSeries, pois: gpd.GeoDataFrame | None, roads: gpd.GeoSeries | None, book: Book = PAPER_BOOK
 ) -> pd.DataFrame:
     """A column for each case that the layers can speak of. Every case needs a road or stop in range."""
-    radius_m = limits()["radius_m"]
-    strengths = pd.DataFrame(index=places.index)
-    for case in FACTORS["location"] if pois is not None else ():
-        assert pois is not None
-        own = pois.geometry[pois["location"].str.contains(case, na=False)].drop_duplicates()
-        if len(own):
-            strengths[case] = strength(places.to_numpy(), own.to_numpy(), radius_m[case])
+    strengths, road_m = pd.DataFrame(index=places.index), book.radius_m(ROAD)
+    for case, own in by_case(pois).items() if pois is not None else ():
+        strengths[case] = strength(places.to_numpy(), own, book.radius_m(case))
     if roads is not None:
         # Lines cannot be counted as stops can, so the nearest road stands for one facility.
         (place, _), metres = roads.sindex.nearest(
-            places, return_all=False, max_distance=radius_m[ROAD], return_distance=True
+            places, return_all=False, max_distance=road_m, return_distance=True
         )
-        pull = np.bincount(place, np.exp(-DECAY * metres / radius_m[ROAD]), len(places))
+        pull = np.bincount(place, np.exp(-DECAY * metres / road_m), len(places))
         strengths[ROAD] = np.maximum(strengths.get(ROAD, 0), pull / (1 + pull))
     return strengths.mul(strengths[ROAD] > 0, axis=0) if ROAD in strengths else strengths
 

@@ -1,10 +1,13 @@
 """XGBoost with the paper's search over trees, depth, rate and minimum child weight."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 import xgboost
+from joblib import Parallel, delayed
 
+from ml.regressors import Arrays, keep_booster
 from ml.validation import Split
 
 TREE_COUNTS = (25, 50, 100, 150)
@@ -12,31 +15,34 @@ GRID = [
     {"max_depth": depth, "eta": rate, "min_child_weight": weight}
     for depth, rate, weight in product((2, 4), (0.04, 0.12), (1, 8))
 ]
+FIXED = {"nthread": 1, "max_bin": 64, "subsample": 0.8}
 
 
-def tune_and_predict(
-    matrix: np.ndarray,
-    advance: np.ndarray,
-    train: np.ndarray,
-    test: np.ndarray,
-    folds: list[Split],
-    seed: int,
-) -> np.ndarray:
-    """`folds` lie inside `train`. Trees are blind to scale, so the paper's standardising is left out."""
-    fixed = {"nthread": 1, "seed": seed, "max_bin": 64, "subsample": 0.8}
+def search(matrix: np.ndarray, target: np.ndarray, folds: list[Split], seed: int) -> list[dict[str, Any]]:
+    """Every setting with its `trees` and its `rmse` on `folds`, best first.
 
-    def data(rows: np.ndarray) -> xgboost.DMatrix:
-        return xgboost.DMatrix(matrix[rows], advance[rows], nthread=1)
+    Trees are blind to scale, so the paper's standardising is left out.
+    """
 
-    errors = np.zeros((len(GRID), len(TREE_COUNTS)))
-    for fit, trial in folds:
-        fitting, trying = data(fit), data(trial)
-        for at, settings in enumerate(GRID):
+    def squared_errors(fit: np.ndarray, trial: np.ndarray) -> list[float]:
+        data, errors = xgboost.DMatrix(matrix[fit], target[fit], nthread=1), []
+        for settings in GRID:
             # A shorter model is the beginning of the longest, so one fit tries every count.
-            booster = xgboost.train(fixed | settings, fitting, max(TREE_COUNTS))
-            errors[at] += [
-                np.sum((booster.predict(trying, iteration_range=(0, count)) - advance[trial]) ** 2)
-                for count in TREE_COUNTS
-            ]
-    settings_at, count_at = np.unravel_index(errors.argmin(), errors.shape)
-    return xgboost.train(fixed | GRID[settings_at], data(train), TREE_COUNTS[count_at]).predict(data(test))
+            booster = xgboost.train(FIXED | settings | {"seed": seed}, data, max(TREE_COUNTS))
+            for count in TREE_COUNTS:
+                errors.append(
+                    np.sum((booster.inplace_predict(matrix[trial], (0, count)) - target[trial]) ** 2)
+                )
+        return errors
+
+    totals = np.sum(Parallel(-1, prefer="threads")(delayed(squared_errors)(*fold) for fold in folds), axis=0)
+    rmses = np.sqrt(totals / sum(len(trial) for _, trial in folds)).tolist()
+    tried = zip(product(GRID, TREE_COUNTS), rmses, strict=True)
+    return sorted(
+        ({**own, "trees": count, "rmse": rmse} for (own, count), rmse in tried), key=lambda own: own["rmse"]
+    )
+
+
+def fit_boosting(matrix: np.ndarray, target: np.ndarray, chosen: dict[str, Any], seed: int) -> Arrays:
+    settings = FIXED | {key: chosen[key] for key in GRID[0]} | {"seed": seed}
+    return keep_booster(xgboost.train(settings, xgboost.DMatrix(matrix, target, nthread=1), chosen["trees"]))

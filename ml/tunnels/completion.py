@@ -21,9 +21,14 @@ class Forecast:
     drive: Drive
     dates: np.ndarray
     """Of completion or breakthrough, in each trial."""
-    end_chainage_m: float
+    end_chainages_m: np.ndarray
+    arrivals: np.ndarray
+    """As `Simulator.arrivals` gives them."""
     planned_grades: list[str]
     """The grades whose pace came from the planned rates."""
+
+    def date(self, percentile: int) -> np.datetime64:
+        return np.sort(self.dates)[len(self.dates) * percentile // 100]
 
 
 def days_to_reach(pool: np.ndarray, targets_m: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -94,12 +99,18 @@ class Simulator:
         arrivals = {drive.face.name: self.arrivals(drive) for drive in drives}
         forecasts = []
         for drive in drives:
-            times, end_m = arrivals[drive.face.name][:, -1], drive.chainage_m[-1]
+            times, end_m = arrivals[drive.face.name][:, -1], drive.chainage_m[-1:]
             if drive.meets in arrivals:
                 both = np.maximum(arrivals[drive.face.name], arrivals[drive.meets][:, ::-1])
-                times, end_m = both.min(axis=1), np.median(drive.chainage_m[both.argmin(axis=1)])
+                times, end_m = both.min(axis=1), drive.chainage_m[both.argmin(axis=1)]
             planned = [grade for grade in sorted(set(drive.grades)) if self.pool(drive.face, grade)[1]]
             forecasts.append(
-                Forecast(drive, times.astype(int).astype("datetime64[D]"), float(end_m), planned)
+                Forecast(
+                    drive,
+                    times.astype(int).astype("datetime64[D]"),
+                    end_m,
+                    arrivals[drive.face.name],
+                    planned,
+                )
             )
         return forecasts

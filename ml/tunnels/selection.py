@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 import xgboost
+from joblib import Parallel, delayed
 from sklearn.ensemble import RandomForestRegressor
 
 from ml.validation import Split
 
 TREES = 600
+MANY = 20
 # Elimination fits dozens of forests. XGBoost's forest mode grows them without scikit-learn's cost for each tree.
 QUICK_FOREST = {
     "num_parallel_tree": 60,
@@ -25,31 +26,12 @@ QUICK_FOREST = {
 
 
 @dataclass(frozen=True)
-class Design:
-    """Factors as numbers: labels one-hot, and NaN for a missing number."""
-
-    matrix: np.ndarray
-    owners: np.ndarray
-    """The factor of each column."""
-
-    @classmethod
-    def of(cls, factors: pd.DataFrame) -> "Design":
-        parts = [
-            values.to_frame() if pd.api.types.is_numeric_dtype(values) else pd.get_dummies(values)
-            for _, values in factors.items()
-        ]
-        matrix = np.hstack([np.empty((len(factors), 0)), *(part.to_numpy(float) for part in parts)])
-        return cls(matrix, np.repeat(factors.columns.to_numpy(), [part.shape[1] for part in parts]))
-
-    def columns(self, factors: list[str]) -> np.ndarray:
-        return self.matrix[:, np.isin(self.owners, factors)]
-
-
-@dataclass(frozen=True)
 class Selection:
     importance: dict[str, float]
     """The rise in out-of-bag MSE when the factor is shuffled, most important first."""
     selected: list[str]
+    curve: dict[int, float]
+    """The RMSE of a forest, by the number of factors kept."""
 
 
 def permutation_importance(
@@ -57,7 +39,9 @@ def permutation_importance(
 ) -> dict[str, float]:
     """Breiman's measure. A factor's one-hot columns are shuffled together."""
     matrix, random = matrix.astype("float32"), np.random.default_rng(seed)
-    forest = RandomForestRegressor(TREES, max_features=1 / 3, min_samples_leaf=5, random_state=seed)
+    forest = RandomForestRegressor(
+        TREES, max_features=1 / 3, min_samples_leaf=5, n_jobs=-1, random_state=seed
+    )
     forest.fit(matrix, advance)
     columns = {factor: np.flatnonzero(owners == factor) for factor in dict.fromkeys(owners)}
     rise = dict.fromkeys(columns, 0.0)
@@ -66,29 +50,45 @@ def permutation_importance(
         if not out.any():
             continue
         tree, rows, actual = estimator.tree_, matrix[out], advance[out]
-        base = np.mean((tree.predict(rows).ravel() - actual) ** 2)
-        for factor in dict.fromkeys(owners[tree.feature[tree.feature >= 0]]):
+        values, used = tree.value.ravel(), owners[tree.feature[tree.feature >= 0]]
+        base = np.mean((values[tree.apply(rows)] - actual) ** 2)
+        order = random.permutation(len(rows))
+        for factor in dict.fromkeys(used):
             kept = rows[:, columns[factor]]
-            rows[:, columns[factor]] = kept[random.permutation(len(rows))]
-            rise[factor] += float(np.mean((tree.predict(rows).ravel() - actual) ** 2) - base) / TREES
+            rows[:, columns[factor]] = kept[order]
+            errors = values[tree.apply(rows)] - actual
+            rise[factor] += float(errors @ errors / len(rows) - base) / TREES
             rows[:, columns[factor]] = kept
     return dict(sorted(rise.items(), key=lambda pair: -pair[1]))
 
 
 def select_factors(
-    design: Design, advance: np.ndarray, rows: np.ndarray, folds: list[Split], seed: int
+    matrix: np.ndarray,
+    owners: np.ndarray,
+    advance: np.ndarray,
+    rows: np.ndarray,
+    folds: list[Split],
+    seed: int,
 ) -> Selection:
-    """Drops the least important factors, a fifth at a time, and keeps the set that does best on `folds`."""
-    if not len(design.owners):
-        return Selection({}, [])
-    importance = permutation_importance(design.matrix[rows], design.owners, advance[rows], seed)
-    errors, count = {}, len(importance)
-    while count:
-        matrix = design.columns(list(importance)[:count])
-        errors[count] = 0.0
+    """Drops the least important factors, and keeps the set that does best on `folds`.
+
+    It drops a fifth at a time, or half while they are many.
+    """
+    if not len(owners):
+        return Selection({}, [], {})
+    owners = owners.astype(object)
+    importance = permutation_importance(matrix[rows], owners, advance[rows], seed)
+    counts = [len(importance)]
+    while counts[-1] > 1:
+        counts.append(counts[-1] - max(1, counts[-1] // (2 if counts[-1] > MANY else 5)))
+
+    def rmse(count: int) -> float:
+        kept, squared = matrix[:, np.isin(owners, list(importance)[:count])], []
         for fit, test in folds:
-            data = xgboost.DMatrix(matrix[fit], advance[fit], nthread=1)
+            data = xgboost.DMatrix(kept[fit], advance[fit], nthread=1)
             forest = xgboost.train(QUICK_FOREST | {"seed": seed}, data, num_boost_round=1)
-            errors[count] += np.sum((forest.inplace_predict(matrix[test]) - advance[test]) ** 2)
-        count -= max(1, count // 5)
-    return Selection(importance, list(importance)[: min(reversed(errors), key=errors.__getitem__)])
+            squared.append((forest.inplace_predict(kept[test]) - advance[test]) ** 2)
+        return float(np.sqrt(np.concatenate(squared).mean()))
+
+    curve = dict(zip(counts, Parallel(-1, prefer="threads")(map(delayed(rmse), counts)), strict=True))
+    return Selection(importance, list(importance)[: min(reversed(curve), key=curve.__getitem__)], curve)

@@ -52,6 +52,14 @@ def import_dataset(job: Job, progress: Progress) -> dict[str, Any]:
                 )
                 frame = reading.frame
                 report = {key: getattr(reading, key) for key in ("columns", "unused", "crs", "notices")}
+                if (earlier := dataset.extends) and role.append:
+                    frame, joining = role.append(
+                        earlier.frame(), frame, earlier.report["columns"], reading.columns
+                    )
+                    report |= {"columns": earlier.report["columns"] | reading.columns}
+                    report["notices"] += joining
+                if role.look_over:
+                    report["notices"] += role.look_over(frame, report["columns"])
     frame.to_parquet(job.folder / "rows.parquet")
     if isinstance(frame, gpd.GeoDataFrame):
         report["bounds"] = frame.total_bounds.tolist()

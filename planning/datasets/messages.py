@@ -12,6 +12,8 @@ TEXTS = {
     "year_missing": _("{file}: say which year it shows (in a command, {role}:YEAR=PATH)."),
     "year_unwanted": _("The role {role} takes no year. Leave it out."),
     "year_invalid": _("{year} is not a year from 1900 to 2200."),
+    "append_impossible": _("There is no {role} to which rows can be appended. Import the file by itself."),
+    "append_pending": _("{file} is still being imported. Append to it when it is done."),
     "empty": _("It has no records. Check that it is the right file."),
     "not_text": _("It is not text. Save it as CSV in UTF-8, or as XLSX."),
     "csv_damaged": _("It is not readable as CSV; a quotation mark may be unclosed. Save it again."),
@@ -57,6 +59,8 @@ TEXTS = {
     # Values
     "value_missing": _("Row {row} has nothing under “{column}”. Fill it in or remove the row."),
     "bad_value": _("Row {row}, column “{column}”, holds “{value}”. {problem}"),
+    "blank": _("It must not be blank."),
+    "bad_rows": _("{first} In all, {count} rows cannot be read: {rows}."),
     "not_a_number": _("Write a number there, or leave it blank."),
     "decimal_unclear": _(
         "Nothing in the file shows whether that mark separates decimals or thousands. Save it as XLSX."
@@ -94,6 +98,7 @@ TEXTS = {
     "totals_skipped": _(
         "Totals, footnotes and repeated headers are not records, and were left out: rows {rows}."
     ),
+    "rows_skipped": _("Rows that cannot be read, left out: {count} (rows {rows})."),
     "repaired": _("Invalid geometries repaired: {count} (rows {rows})."),
     "unplaced": _("Rows with no usable place, which are not mapped: {count} (rows {rows})."),
     "photos_unreadable": _("Files that are not readable photos, left out: {count} ({files})."),

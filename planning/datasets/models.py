@@ -35,6 +35,13 @@ class Dataset(models.Model):
     columns = models.JSONField(default=dict, help_text="The headers that the user chose, by field.")
     crs = models.CharField(max_length=20, blank=True, help_text="The coordinate system that the user chose.")
     layer = models.CharField(max_length=255, blank=True, help_text="The sheet or layer that the user chose.")
+    extends = models.ForeignKey(
+        "self",
+        models.CASCADE,
+        null=True,
+        related_name="+",
+        help_text="The version to which its rows are appended.",
+    )
     generated = models.BooleanField(default=False, help_text="Made by a program, not measured.")
     credit = models.CharField(max_length=300, blank=True)
     withdrawn = models.BooleanField(default=False, help_text="New runs leave it out.")
@@ -79,11 +86,14 @@ class Dataset(models.Model):
     def frame(self) -> pd.DataFrame:
         """The typed rows, indexed by their number in the file, with WGS84 geometry where there are places."""
         read = gpd.read_parquet if self.report.get("bounds") else pd.read_parquet
-        frame = read(self.folder / "rows.parquet")
-        # A field that its role has gained since the import is blank.
-        blank = Cells(pd.Series(index=frame.index, dtype="str"), "")
-        fields = [field for field in roles()[self.role].fields if field.key not in (*frame, "lon", "lat")]
-        return frame.assign(**{field.key: field.parse(blank) for field in fields})
+        return blank_fields(read(self.folder / "rows.parquet"), self.role)
+
+
+def blank_fields(frame: pd.DataFrame, role: str) -> pd.DataFrame:
+    """With a blank column, of the right type, for each field that it lacks, as one that its role has gained."""
+    blank = Cells(pd.Series(index=frame.index, dtype="str"), "")
+    fields = [field for field in roles()[role].fields if field.key not in (*frame, "lon", "lat")]
+    return frame.assign(**{field.key: field.parse(blank) for field in fields})
 
 
 def newest(datasets: list[Dataset], role: str) -> Dataset | None:

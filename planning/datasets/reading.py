@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 import geopandas as gpd
@@ -9,6 +10,7 @@ import pandas as pd
 
 from ml.geo.china import SHIFTED
 from ml.messages import InputError, Message, message, some
+from planning.datasets.faults import settle_faults
 from planning.datasets.readers.cells import Cells
 from planning.datasets.readers.headers import Matcher, header_datum
 from planning.datasets.readers.numbers import number_or_label
@@ -28,6 +30,7 @@ class Reading:
     unused: list[str]
     crs: str
     notices: list[Message]
+    faults: pd.DataFrame
 
 
 def open_source(
@@ -58,17 +61,30 @@ def read_rows(
     unused = [header for header in source.cells if header not in columns.values()]
     frame = pd.DataFrame(index=source.cells.index)
     blank = pd.Series(index=frame.index, dtype="str")
+    found: list[pd.DataFrame] = []
     for field in role.fields:
         header = columns.get(field.key, "")
-        frame[field.key] = field.parse(Cells(source.cells.get(header, blank), header, source.decimal_mark))
-        if field.required and not field.may_be_blank and (empty := frame[field.key].isna()).any():
-            raise InputError("datasets.value_missing", row=empty.idxmax(), column=header)
+        values = source.spanning(header) if header and field.spans else source.cells.get(header, blank)
+        cells = Cells(values, header, source.decimal_mark)
+        frame[field.key] = field.parse(cells)
+        if field.required and not field.may_be_blank:
+            empty = frame.index[frame[field.key].isna()]
+            cells.reject(
+                reduce(pd.Index.difference, (own.index for own in cells.faults), empty),
+                message("datasets.blank"),
+            )
+        found += cells.faults
     if role.keeps_other_columns:
-        others = {OTHER + h: number_or_label(Cells(source.cells[h], h, source.decimal_mark)) for h in unused}
+        others = {
+            OTHER + h: number_or_label(Cells(source.spanning(h), h, source.decimal_mark, found))
+            for h in unused
+        }
         frame, unused = frame.assign(**others), []
+    faults, skipped = settle_faults(found, len(frame), may_skip=role.skips_bad_rows)
+    frame = frame.drop(faults.index)
 
-    notices = list(source.notices)
-    geometry = source.geometry
+    notices = [*skipped, *source.notices]
+    geometry = None if source.geometry is None else source.geometry.drop(faults.index)
     if geometry is None and role.dimensions:
         geometry, crs = _make_points(frame, role, columns, crs, load_roads)
     frame = frame.drop(columns=["lon", "lat"], errors="ignore")
@@ -76,7 +92,7 @@ def read_rows(
         crs_name = crs or (geometry.crs.name if geometry.crs else "")
         frame, placing = _place(frame, role, to_wgs84(geometry, crs))
         notices, crs = notices + placing, crs_name
-    return Reading(role.finish(frame) if role.finish else frame, columns, unused, crs, notices)
+    return Reading(role.finish(frame) if role.finish else frame, columns, unused, crs, notices, faults)
 
 
 def _settle_columns(

@@ -1,6 +1,6 @@
 """A role says what a file is for, and so how it is read. Studies declare their own; those here are shared."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
-from ml.messages import InputError
+from ml.messages import InputError, Message
 from planning.datasets.readers import cells, photos, rasters, tables, vectors
 from planning.datasets.readers.numbers import number
 
@@ -36,6 +36,8 @@ class Field:
     """The column must be there, and filled in every row."""
     may_be_blank: bool = False
     """Although required, the column may have blanks."""
+    spans: bool = False
+    """A cell merged over several rows holds for each. An amount counts only in the first."""
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,16 @@ class Role:
     place_optional: bool = False
     year: Literal["none", "optional", "required"] = "none"
     keeps_other_columns: bool = False
+    skips_bad_rows: bool = False
+    """Its rows stand alone, so one that cannot be read is listed and the others go on."""
     backdrop: bool = False
     """Drawn under the results on every map."""
     finish: Callable[[pd.DataFrame], pd.DataFrame] | None = None
     """Checks and completes the typed rows, where that takes more than one column."""
+    look_over: Callable[[pd.DataFrame, Mapping[str, str]], list[Message]] | None = None
+    """What looks wrong in rows that could be read. It takes the headers too."""
+    append: Callable[..., tuple[pd.DataFrame, list[Message]]] | None = None
+    """Joins the earlier version's rows and a new file's. It takes both, then both their headers."""
     check_archive: Callable[[Path], dict[str, Any]] | None = None
     """Refuses a bad archive, and returns the import's report."""
 
@@ -83,4 +91,7 @@ ROADS = Role(
     dimensions=(LINES,),
     year="optional",
     backdrop=True,
+)
+DISTRICTS = Role(
+    "districts", _("Districts"), _("Areas to add the results up by."), ("vector",), (NAME,), (POLYGONS,)
 )

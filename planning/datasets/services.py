@@ -11,13 +11,13 @@ from zipfile import ZipFile
 from django.db import transaction
 
 from ml.messages import InputError
-from planning.datasets.models import Dataset
+from planning.datasets.models import Dataset, newest
 from planning.datasets.readers import limits
 from planning.datasets.readers.places import parse_crs
 from planning.datasets.readers.vectors import SHAPEFILE_PARTS
 from planning.datasets.roles import Role
 from planning.jobs import lifecycle
-from planning.jobs.models import Job
+from planning.jobs.models import ACTIVE, Job
 from planning.projects.models import Project
 
 YEARS = range(1900, 2201)
@@ -80,6 +80,21 @@ def check_choices(role: Role, columns: Mapping[str, str], crs: str) -> str:
     return parse_crs(crs) if crs else ""
 
 
+def _last_version(dataset: Dataset, role: Role) -> Dataset:
+    versions = dataset.project.datasets.filter(role=role.name)
+    if pending := versions.filter(job__state__in=ACTIVE).first():
+        raise InputError("datasets.append_pending", file=pending.name)
+    # An appended file that is read again takes its own place, or its first reading would stay in.
+    last = (
+        dataset.extends
+        if dataset.job and dataset.job.done and dataset.extends
+        else newest(versions.current(), role.name)
+    )
+    if not role.append or not last:
+        raise InputError("datasets.append_impossible", role=role.name)
+    return last
+
+
 @transaction.atomic
 def start_import(
     dataset: Dataset,
@@ -88,11 +103,14 @@ def start_import(
     columns: Mapping[str, str],
     crs: str = "",
     layer: str = "",
+    append: bool = False,
     here: bool = False,
 ) -> Job:
     """Import with these choices. A file that has been imported before becomes a new version."""
     dataset.crs = check_choices(role, columns, crs)
     dataset.columns, dataset.layer, dataset.withdrawn = dict(columns), layer, False
+    dataset.extends = _last_version(dataset, role) if append else None
+    dataset.generated |= bool(dataset.extends and dataset.extends.generated)
     if Dataset.objects.select_for_update().get(pk=dataset.pk).job_id is not None:
         dataset.pk, dataset._state.adding = None, True
     dataset.job = lifecycle.create(dataset.project, "import", here=here)

@@ -62,6 +62,8 @@ def write_tunnel(folder: Path, roads: gpd.GeoDataFrame, random: np.random.Genera
     pd.DataFrame({**geology, "rock_grade": [grade for grade, _ in STRETCHES]}).to_csv(
         files["geology"], index=False
     )
+    files["planned_rates"] = folder / "planned_rates.csv"
+    files["planned_rates"].write_text("rock_grade,m_per_month\nIII,150\nIV,100\nV,45\n")
     west, south, east, north = roads.total_bounds
     line = shapely.LineString([(west + 150, south + 150), (east - 150, north - 150)])
     alignment = gpd.GeoDataFrame({"start_chainage": [chainage(START_M)]}, geometry=[line], crs=roads.crs)

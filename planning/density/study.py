@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from planning.datasets.readers.numbers import number
-from planning.datasets.roles import LINES, NAME, POLYGONS, ROADS, Field, Role
+from planning.datasets.roles import DISTRICTS, LINES, POLYGONS, ROADS, Field, Role
 from planning.runs.declaration import Column, Study, Table
 from planning.runs.parameters import IntegerListField, Parameters, YesNoField, road_classes_field
 
@@ -165,14 +165,7 @@ STUDY = Study(
             dimensions=(POLYGONS,),
             backdrop=True,
         ),
-        Role(
-            "districts",
-            _("Districts"),
-            _("Areas to add the results up by."),
-            ("vector",),
-            (NAME,),
-            (POLYGONS,),
-        ),
+        DISTRICTS,
         Role(
             "planned_roads",
             _("Planned roads"),

@@ -10,6 +10,8 @@ TEXTS = {
     "deciding": _("Weighing the modes"),
     # Errors
     "rule_twice": _("Row {row} is a second rule for {mode}. Keep one."),
+    "no_works": _("There are no works. Upload a list, or add one on the map."),
+    "book_changed": _("Someone has saved another version meanwhile. Reload the page, and edit that one."),
     "too_many": _(
         "That would give {count} results, and the limit is {most}. Set a category, or split the list."
     ),
@@ -21,7 +23,7 @@ TEXTS = {
     "held": _("On hold: {reason}."),
     "best": _("{mode} matches its rule best."),
     "close": _("A close call between {mode} and {runner_up}."),
-    "tight": _("Tight, lower than the usual 2.8 m: {modes}."),
+    "tight": _("Tight, lower than the usual {height} m: {modes}."),
     "survey_section": _("Survey first: measure the clear height and width."),
     "survey_depth": _("Survey first: measure the depth."),
     "survey_section_and_depth": _("Survey first: measure the clear height, the width and the depth."),
@@ -36,6 +38,12 @@ TEXTS = {
         "are not assessed."
     ),
     "provisional": _("Works whose section or depth is unknown, and which need a survey first: {count}."),
+    "orphans": _(
+        "Entries for works that this list lacks, which are kept in case they return: {count} ({names})."
+    ),
+    "overruled": _("Works for which values entered on the site overrule the file's: {count}."),
+    "rules_uploaded": _("The rules come from {file}, which is newer than any version of the rule book."),
+    "book_edited": _("This run uses version {version} of the project's rule book, not the paper's."),
     "area_doubtful": _("Areas over {most} m², up to {largest} m², look wrong: rows {rows}."),
     "ids_repeated": _("Several rows share an ID, and each was assessed by itself: {ids}."),
     "no_places": _("The works have no coordinates, so nothing was derived from the map."),
@@ -48,5 +56,5 @@ TEXTS = {
     "cases_unknown": _(
         "The layers hold no facility for {cases}, so those cases are unknown rather than absent."
     ),
-    "no_road": _("Works with no road or stop within 800 m, for which no location case holds: {count}."),
+    "no_road": _("Works with no road or stop within {radius} m, for which no location case holds: {count}."),
 }

@@ -45,3 +45,47 @@ OUTCOME_NAMES = {
     "none": STATUS_NAMES["none"],
     "hold": _("On hold"),
 }
+FACTOR_NAMES = {
+    "land_use": _("Land use"),
+    "section": _("Section class"),
+    "area": _("Area class"),
+    "depth_layer": _("Depth layer"),
+    "location": _("Location cases"),
+}
+SURVEY_NAMES = {
+    "section": _("Height and width"),
+    "depth": _("Depth"),
+    "section_and_depth": _("Height, width and depth"),
+}
+CASE_NAMES = {
+    "R_Road": _("Road or stop"),
+    "R_Res": _("Homes"),
+    "R_Bus": _("Shops"),
+    "R_Pub": _("Public space"),
+    "R_Edu": _("Schools"),
+    "R_Cul": _("Cultural sites"),
+    "R_Rail": _("Rail station"),
+}
+LAND_USE_NAMES = {
+    "R": _("Residential"),
+    "A": _("Public services"),
+    "B": _("Commercial"),
+    "M": _("Industrial"),
+    "W": _("Warehouses"),
+    "S": _("Transport"),
+    "U": _("Public utilities"),
+    "G": _("Green space"),
+}
+LAYER_NAMES = {
+    "shallow": _("Shallow"),
+    "sub-shallow": _("Sub-shallow"),
+    "sub-deep": _("Sub-deep"),
+    "deep": _("Deep"),
+    "deeper": _("Below all layers"),
+}
+CLASS_NAMES = CASE_NAMES | LAND_USE_NAMES | LAYER_NAMES
+DECISION_NAMES = {
+    "tree": _("First decision: the tree"),
+    "forest": _("Random forest"),
+    "secondary": _("Secondary decision"),
+}

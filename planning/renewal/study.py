@@ -10,18 +10,18 @@ from ml.tables import load_toml
 from planning.datasets.readers.cells import Cells, Parser, codes, yes_or_no
 from planning.datasets.readers.headers import vocabulary
 from planning.datasets.readers.numbers import number
-from planning.datasets.roles import LAT, LINES, LON, NAME, POINTS, POLYGONS, ROADS, Field, Role
-from planning.renewal.names import CATEGORY_NAMES, MODE_NAMES, OUTCOME_NAMES, STATUS_NAMES
+from planning.datasets.roles import DISTRICTS, LAT, LINES, LON, NAME, POINTS, POLYGONS, ROADS, Field, Role
+from planning.renewal.names import (
+    CASE_NAMES,
+    CATEGORY_NAMES,
+    FACTOR_NAMES,
+    MODE_NAMES,
+    OUTCOME_NAMES,
+    STATUS_NAMES,
+    SURVEY_NAMES,
+)
 from planning.runs.declaration import Column, Study, Table
 from planning.runs.parameters import Parameters
-
-FACTOR_NAMES = {
-    "land_use": _("Land use"),
-    "section": _("Section class"),
-    "area": _("Area class"),
-    "depth_layer": _("Depth layer"),
-    "location": _("Location cases"),
-}
 
 
 def _codes(key: str, names: Iterable[str], *, several: bool = True) -> Parser:
@@ -89,6 +89,7 @@ STUDY = Study(
             ),
             (POINTS, LINES, POLYGONS),
             place_optional=True,
+            skips_bad_rows=True,
         ),
         Role(
             "land_use",
@@ -105,8 +106,10 @@ STUDY = Study(
             ("table", "vector"),
             (LON, LAT, POI_CATEGORY),
             (POINTS, LINES, POLYGONS),
+            skips_bad_rows=True,
         ),
         ROADS,
+        DISTRICTS,
         Role(
             "poi_map",
             _("POI mapping"),
@@ -155,8 +158,19 @@ STUDY = Study(
                 *(Column(key, FACTOR_NAMES[key], "text") for key in ("land_use", "section")),
                 Column("depth_layer", FACTOR_NAMES["depth_layer"], "text", listed=False),
                 Column("area_m2", _("Area (m²)"), digits=0),
+                Column("height_m", _("Clear height (m)"), listed=False),
+                Column("width_m", _("Clear width (m)"), listed=False),
+                Column("depth_m", _("Depth (m)"), listed=False),
+                Column("level_entry", _("Level entrance"), "boolean", listed=False),
+                *(Column(f"near_{case}", name, listed=False) for case, name in CASE_NAMES.items()),
+                Column("survey", _("To be measured"), "text", SURVEY_NAMES, listed=False),
+                Column("hold", _("Reason to hold"), "text", listed=False),
+                Column("adopted", _("Adopted mode"), "text", MODE_NAMES),
+                Column("adopted_reason", _("Why it was adopted"), "text", listed=False),
                 Column("row", _("Row in the file"), "integer", listed=False),
+                Column("key", _("Key"), "text", listed=False),
             ),
+            lookup="key",
         ),
         Table(
             "rules",
@@ -168,4 +182,6 @@ STUDY = Study(
         ),
     ),
     run="planning.renewal.run.run",
+    entries="planning.renewal.entries.snapshot",
+    supplied="planning.renewal.entries.supplied",
 )

@@ -56,6 +56,8 @@ class Study:
     queue: str = "default"
     entries: str = ""
     """The dotted path of `(Project) -> dict`: what people have entered on the site, for a run to keep."""
+    supplied: str = ""
+    """The dotted path of `(Project) -> set[str]`: the roles for which such entries stand in."""
     derived: tuple["Study", ...] = ()
     """Runs that start from one of this study's, such as a scenario. Each is named `STUDY.NAME`."""
 

@@ -14,8 +14,9 @@ from planning.runs.declaration import Study
 from planning.runs.models import Run
 
 
-def missing_roles(study: Study, current: list[Dataset]) -> list[tuple[str, ...]]:
+def missing_roles(project: Project, study: Study, current: list[Dataset]) -> list[tuple[str, ...]]:
     present = {dataset.role for dataset in current}
+    present |= import_string(study.supplied)(project) if study.supplied else set()
     return [group for group in study.needs if present.isdisjoint(group)]
 
 
@@ -29,7 +30,7 @@ def start_run(
     if importing := datasets.filter(job__state__in=ACTIVE).first():
         raise InputError("runs.import_pending", file=importing.name)
     inputs = datasets.current()
-    if missing := missing_roles(study, inputs):
+    if missing := missing_roles(project, study, inputs):
         raise InputError("runs.input_missing", roles=[" / ".join(group) for group in missing])
     run = project.runs.create(
         study=study.name,

@@ -148,6 +148,7 @@ STUDY = Study(
                 Field("kind", _("Kind of photo"), codes(KIND_SPELLINGS)),
                 *(Field(key, name, number()) for key, name in INDICATOR_NAMES.items()),
             ),
+            skips_bad_rows=True,
             finish=_check_ratings,
         ),
         Role(
@@ -163,6 +164,7 @@ STUDY = Study(
                 Field("credit", _("Source")),
             ),
             (POINTS,),
+            skips_bad_rows=True,
             finish=_check_locations,
         ),
         ROADS,

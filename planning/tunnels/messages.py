@@ -3,7 +3,15 @@ from django.utils.translation import gettext_lazy as _
 TEXTS = {
     "simulating": _("Simulating the remaining drive"),
     "ranking": _("Ranking the factors"),
+    "backtesting": _("Backtesting from past cut-offs"),
     # Errors
+    "append_unlike": _(
+        "Its column “{field}” is missing from, or unlike, the ledger's. Give both the same columns and units."
+    ),
+    "append_unclear": _(
+        "Row {row} is for {date}, which the ledger already has with another advance. With no chainages it may be "
+        "a correction or a further shift. Include all of that day's rows, or upload the whole ledger instead."
+    ),
     "not_a_chainage": _("Write a chainage there, such as DK12+345.6."),
     "not_a_grade": _("Write a rock grade from I to VI there."),
     "not_a_time": _("Write a time or a shift there, such as 08:00 or 20:00~08:00."),
@@ -11,8 +19,8 @@ TEXTS = {
         "No advance was found. Choose the column of the advance, or those of the start and end chainage (in a "
         "command, --column ledger.advance=HEADER)."
     ),
-    "date_missing": _("Row {row} has an advance but no date. Fill it in; merged cells count as blank."),
-    "face_missing": _("Row {row} has an advance but no face. Fill it in; merged cells count as blank."),
+    "date_missing": _("Row {row} has an advance but no date. Fill it in."),
+    "face_missing": _("Row {row} has an advance but no face. Fill it in."),
     "record_count": _(
         "It has {count} days or records with an advance. Validation needs at least {fewest}, and takes at most {most}."
     ),
@@ -43,7 +51,31 @@ TEXTS = {
     "alignment_broken": _("The line in row {row} has gaps or branches. Draw it as one line."),
     # Notices
     "no_advance_rows": _("Rows with no advance, left out: {count} (rows {rows})."),
-    "repeated_rows": _("Rows that repeat an earlier one count once: rows {rows}."),
+    "found_repeated": _("Rows that repeat an earlier one, and count once: {count} (rows {rows})."),
+    "found_twin": _(
+        "Rows equal to an earlier one, counted as further shifts: {count} (rows {rows}). Remove any repeats."
+    ),
+    "found_disagrees": _(
+        "Advances that disagree with their chainages: {count}, by {metres} m in all (rows {rows}). The daily model "
+        "uses the advance, and completion the chainage."
+    ),
+    "found_jump": _("Chainages that jump, and will not count as progress: {count} (rows {rows})."),
+    "found_gap": _(
+        "Gaps between one row's end and the next one's start: {count}, {metres} m in all (rows {rows}). They count "
+        "as progress that was not recorded."
+    ),
+    "found_overlap": _(
+        "Rows that start before the last one ended: {count}, by {metres} m in all (rows {rows})."
+    ),
+    "appended": _(
+        "Rows added: {count}. Rows that the ledger already had, which count once: {repeats}. In the joined ledger, "
+        "this file's row numbers are raised by {offset}."
+    ),
+    "corrected": _("The new rows replace earlier ones over the same chainage on {dates}."),
+    "band_poor": _(
+        "In this ledger's own backtest the 80% range held only {percent}% of the dates. Allow more time."
+    ),
+    "no_backtest": _("The ledger is too short for a backtest, so the completion range is untested on it."),
     "left_out": _(
         "Left out, because a forecast could not know them before the day: {headers}. The parameter “include” "
         "overrules this."

@@ -6,15 +6,16 @@ from typing import Any
 import pandas as pd
 
 from ml.messages import InputError, Message, message, some
+from ml.tunnels.checks import find_repeats
 from ml.tunnels.ledger import SERIES, sum_days
 from ml.tunnels.screening import screen
 from planning.datasets.models import Dataset
 from planning.datasets.readers.headers import header_unit, stem, vocabulary
 from planning.datasets.readers.text import fold
 from planning.datasets.roles import OTHER
+from planning.tunnels.ledgers import PER_DAY
 
 FEWEST_RECORDS, MOST_RECORDS = 30, 20_000
-PER_DAY = ("m/d", "m/day", "m/天", "米/天", "m/日", "米/日")
 FIELD_FACTORS = ("rock_grade", "position", "face", "hours")
 
 
@@ -33,6 +34,10 @@ class Ledger:
     left_out: dict[str, str]
     notices: list[Message]
 
+    @property
+    def factors(self) -> list[str]:
+        return [key for key in self.headers if key not in self.left_out]
+
 
 def prepare(dataset: Dataset, parameters: dict[str, Any]) -> Ledger:
     rows, columns = dataset.frame(), dataset.report["columns"]
@@ -49,10 +54,7 @@ def prepare(dataset: Dataset, parameters: dict[str, Any]) -> Ledger:
     notices = []
     if (blank := rows["advance"].isna()).any():
         notices.append(message("tunnels.no_advance_rows", count=blank.sum(), rows=some(rows.index[blank])))
-    # Two shifts can advance alike, but not over the same chainage.
-    if (twice := rows.drop(columns="row").duplicated() & (moved.abs() > 0)).any():
-        notices.append(message("tunnels.repeated_rows", rows=some(rows.index[twice])))
-    rows = rows[~blank & ~twice]
+    rows = rows[~blank & ~find_repeats(rows.drop(columns="row"))]
 
     dated = bool(rows["date"].notna().any())
     others = [key for key in rows if key.startswith(OTHER)]

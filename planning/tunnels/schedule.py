@@ -30,15 +30,16 @@ def planned_rates(inputs: RunInputs) -> dict[str, float]:
     return per_day.groupby(main_grades(rates["rock_grade"])).mean().to_dict()
 
 
+def planned_stops(inputs: RunInputs) -> pd.DatetimeIndex:
+    if (table := inputs.frame("stops")) is None:
+        return pd.DatetimeIndex([])
+    return pd.DatetimeIndex(np.unique(np.concatenate(list(map(pd.date_range, table["start"], table["end"])))))
+
+
 def forecast_completion(faces: list[Face], inputs: RunInputs) -> tuple[list[Forecast], list[Message]]:
     for face in faces:
         if len(face.jumps) > MOST_JUMPS * len(face.calendar):
             raise InputError("tunnels.chainage_disordered", count=len(face.jumps))
-    stops = pd.DatetimeIndex([])
-    if (table := inputs.frame("stops")) is not None:
-        stops = pd.DatetimeIndex(
-            np.unique(np.concatenate(list(map(pd.date_range, table["start"], table["end"]))))
-        )
     geology, planned = inputs.required("geology"), planned_rates(inputs)
     stretches, notices = geology.frame(), [message("tunnels.as_before")]
     if all((face.calendar["grade"] == "").all() for face in faces) and not planned:
@@ -48,7 +49,7 @@ def forecast_completion(faces: list[Face], inputs: RunInputs) -> tuple[list[Fore
     stretches["face"] = stretches["face"].map(lambda name: spelt.get(fold(name).rstrip("."), name), "ignore")
     with blaming(geology):
         drives = plan_drives(faces, stretches)
-    forecasts = Simulator(faces, planned, stops, inputs.parameters["seed"]).forecast(drives)
+    forecasts = Simulator(faces, planned, planned_stops(inputs), inputs.parameters["seed"]).forecast(drives)
     if grades := sorted({grade for forecast in forecasts for grade in forecast.planned_grades}):
         notices.append(message("tunnels.planned_used", grades=grades))
     if any(np.isnan(drive.face.front_m) for drive in drives):
@@ -62,10 +63,12 @@ def tabulate_completion(forecasts: list[Forecast], contract_date: str | None) ->
     return pd.DataFrame(
         {
             "face": own.drive.face.name,
-            **{f"p{share}": str(np.sort(own.dates)[len(own.dates) * share // 100]) for share in (10, 50, 90)},
+            **{f"p{share}": str(own.date(share)) for share in (10, 50, 90)},
             "remaining_m": own.drive.lengths_m.sum(),
             "meets": own.drive.meets,
-            "end_chainage": own.end_chainage_m,
+            "end_chainage": np.median(own.end_chainages_m),
+            "end_chainage_low": np.quantile(own.end_chainages_m, 0.1) if own.drive.meets else None,
+            "end_chainage_high": np.quantile(own.end_chainages_m, 0.9) if own.drive.meets else None,
             "p_contract": np.mean(own.dates <= np.datetime64(contract_date)) if contract_date else None,
         }
         for own in forecasts

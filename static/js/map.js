@@ -51,7 +51,7 @@ const marked = (type, geometry, options) =>
 marked("fill", "Polygon", { paint: { "fill-color": ink, "fill-opacity": 0.3 } });
 marked("line", "", { paint: { "line-color": ink, "line-width": 2.5 } });
 marked("circle", "Point", { paint: { "circle-color": ink, "circle-radius": 4 } });
-marked("symbol", "", { layout: { "text-field": ["get", "label"], "text-size": 13 }, paint: { "text-halo-color": "#fff", "text-halo-width": 2 } });
+marked("symbol", "", { layout: { "text-field": ["get", "label"], "text-size": 13, "text-anchor": "bottom", "text-offset": [0, -0.4] }, paint: { "text-halo-color": "#fff", "text-halo-width": 2 } });
 
 function colour({ legend, stepped }, key) {
   const value = ["get", key];

@@ -18,7 +18,9 @@ def addresses(db, run):
     roads = run.project.datasets.get(role="roads")
     digest = run.project.datasets.get(role="photos").frame()["digest"][0]
     scenario = f"/projects/{p}/density/scenarios/{run.project.scenarios.create(name='Plan').pk}/"
+    renewal = [f"/projects/{p}/renewal/{tail}/" for tail in ("portfolio", "rules", f"works/{r}/0")]
     reads = [
+        *(*renewal, f"/projects/{p}/renewal/reliability/", f"/projects/{p}/tunnels/what-if/"),
         *(f"/projects/{p}/density/scenarios/", scenario),
         *(f"/projects/{p}/{tail}" for tail in ("", "data/", "studies/streets/", f"photos/{digest}.jpg")),
         *(f"/datasets/{roads.pk}/{tail}" for tail in ("", "original/", "tiles/4/9/4.pbf")),
@@ -42,6 +44,7 @@ def addresses(db, run):
         ("post", f"/projects/{p}/streets/rate/save/", {}, "planner"),
         ("post", f"/projects/{p}/streets/fetch/", {}, "admin"),
         *(("post", address, {}, "planner") for address in (f"/projects/{p}/density/scenarios/", scenario)),
+        *(("post", address, {}, "planner") for address in (*renewal, f"/projects/{p}/renewal/add/")),
         ("get", f"/projects/{p}/members/", {}, "admin"),
         ("patch", f"/api/projects/{p}/", {}, "admin"),
         ("post", f"/projects/{p}/data/", {}, "admin"),

@@ -35,7 +35,7 @@ def study(site, tmp_path):
     ],
 )
 def test_bad_input_exits_1_in_words(site, tmp_path, arguments, phrases):
-    (bad := tmp_path / "bad.csv").write_text("id,width_m\n1,4\n2,-4\n")
+    (bad := tmp_path / "bad.csv").write_text("id,width_m\n\n2,-4\n")
     done = site.manage("study", "renewal", "--out", tmp_path, *(text.format(bad=bad) for text in arguments))
     assert done.returncode == 1
     assert all(phrase in done.stderr for phrase in phrases), done.stderr

@@ -42,6 +42,7 @@ class Input:
     columns: dict[str, str] = field(default_factory=dict)
     crs: str = ""
     layer: str = ""
+    append: bool = False
 
 
 def _assignments(flag: str, options: dict[str, Any]) -> list[tuple[str, int | None, str, str]]:
@@ -75,7 +76,10 @@ def _gather_inputs(study: Study, options: dict[str, Any]) -> list[Input]:
                     given.columns[key] = value
                 else:
                     setattr(given, flag, value)
+    for name in set(options["append"]) - {given.role.name for given in inputs}:
+        raise CommandError(f"--append names “{name}”, but there is no such --input.")
     for given in inputs:
+        given.append = given.role.name in options["append"]
         check_choices(given.role, given.columns, given.crs)
     # Roads go first, because they can settle the coordinate system of a table.
     return sorted(inputs, key=lambda given: given.role.name != "roads")
@@ -90,6 +94,7 @@ class Command(BaseCommand):
         parser.add_argument("--out", required=True, type=Path, metavar="DIR")
         for flag, form in FORMS.items():
             parser.add_argument(f"--{flag}", action="extend", nargs="+", default=[], metavar=form)
+        parser.add_argument("--append", action="extend", nargs="+", default=[], metavar="ROLE")
         parser.add_argument("--project", metavar="NAME", help="By default a new project.")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -123,7 +128,7 @@ class Command(BaseCommand):
         try:
             for each in inputs:
                 dataset = store_path(project, each.role, each.path, year=each.year)
-                choices: dict[str, Any] = {"columns": each.columns, "crs": each.crs, "layer": each.layer}
+                choices = {key: getattr(each, key) for key in ("columns", "crs", "layer", "append")}
                 self.perform(start_import(dataset, each.role, here=True, **choices), dataset.name)
             run = start_run(project, study, given, here=True)
             self.perform(run.job, study.name)

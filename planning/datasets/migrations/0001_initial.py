@@ -59,6 +59,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "extends",
+                    models.ForeignKey(
+                        help_text="The version to which its rows are appended.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="datasets.dataset",
+                    ),
+                ),
+                (
                     "job",
                     models.OneToOneField(
                         null=True,

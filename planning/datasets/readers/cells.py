@@ -1,9 +1,10 @@
 """One column of a source, and the plain ways to give it a type."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
+import numpy as np
 import pandas as pd
 
 from ml.messages import InputError, Message, message, some
@@ -16,6 +17,8 @@ class Cells:
     values: pd.Series
     header: str
     decimal_mark: str | None = "."
+    faults: list[pd.DataFrame] = field(default_factory=list)
+    """Gathers the `column`, `value` and `problem` of each cell that was rejected, by row."""
 
     def present(self) -> pd.Series:
         """The folded text of the cells that hold a value rather than a dash, N/A or nothing."""
@@ -24,20 +27,29 @@ class Cells:
         return folded[~folded.isin(vocabulary()["missing"])]
 
     def refuse(self, row: int, problem: Message) -> NoReturn:
+        """For a doubt that hangs over the whole column."""
         value = str(self.values[row])[:80]
         raise InputError("datasets.bad_value", row=row, column=self.header, value=value, problem=problem)
 
+    def reject(self, rows: pd.Index, problem: Message) -> None:
+        if len(rows):
+            values = self.values[rows].fillna("").str[:80]
+            self.faults.append(
+                pd.DataFrame({"column": self.header, "value": values, "problem": [problem] * len(rows)})
+            )
+
     def convert(self, parse: Callable[[str], Any], problem: Message) -> pd.Series:
-        """Apply `parse` to each distinct value; it raises ValueError or KeyError to refuse one."""
+        """Apply `parse` to each distinct value; it raises ValueError or KeyError to reject one."""
         present = self.present()
-        parsed = {}
-        for row, value in present.drop_duplicates().items():
+        number, distinct = pd.factorize(present)
+        parsed, wrong = np.full(len(distinct), np.nan, object), np.zeros(len(distinct), bool)
+        for at, value in enumerate(distinct.tolist()):
             try:
-                parsed[value] = parse(value)
+                parsed[at] = parse(value)
             except (ValueError, KeyError, OverflowError):
-                self.refuse(row, problem)
-        converted = pd.Series([parsed[value] for value in present], index=present.index, dtype=object)
-        return converted.reindex(self.values.index)
+                wrong[at] = True
+        self.reject(present.index[wrong[number]], problem)
+        return pd.Series(parsed[number], present.index, object).reindex(self.values.index)
 
 
 Parser = Callable[[Cells], pd.Series]

@@ -59,10 +59,8 @@ def number(quantity: str = "", *, least: float = -math.inf, most: float = math.i
             lambda value: parse_number(value, mark or ".", units, unit=units[declared]),
             message("datasets.not_a_number"),
         ).astype(float)
-        if (numbers < least).any():
-            cells.refuse((numbers < least).idxmax(), message("datasets.too_low", least=least))
-        if (numbers > most).any():
-            cells.refuse((numbers > most).idxmax(), message("datasets.too_high", most=most))
+        cells.reject(numbers.index[numbers < least], message("datasets.too_low", least=least))
+        cells.reject(numbers.index[numbers > most], message("datasets.too_high", most=most))
         return numbers
 
     return parse

@@ -16,3 +16,8 @@ class Source:
     """None where the file does not show which it uses."""
     geometry: gpd.GeoSeries | None = None
     notices: list[Message] = field(default_factory=list)
+    merged: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Like `cells`, but only what a cell merged downward says of the rows under its first."""
+
+    def spanning(self, header: str) -> pd.Series:
+        return self.cells[header].fillna(self.merged[header]) if header in self.merged else self.cells[header]

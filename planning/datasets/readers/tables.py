@@ -5,7 +5,7 @@ import datetime as dt
 import io
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -27,12 +27,15 @@ SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
 SEPARATORS = ",;\t|"
 HEAD_ROWS = 40
 Grid = list[list[str]]
+Merged = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column of a range's first cell, and of its last."""
 
 
 def read_table(path: Path, matcher: Matcher, *, sheet: str = "", most_rows: int | None = None) -> Source:
     limits.check_bytes(path.stat().st_size, limits.TEXT_BYTES)
     if path.suffix in WORKBOOKS:
-        return _to_source(_read_sheet(path, matcher, sheet, most_rows), matcher, separator=None)
+        grid, merged = _read_sheet(path, matcher, sheet, most_rows)
+        return _to_source(grid, matcher, separator=None, merged=merged)
     text = decode(path.read_bytes())
     try:
         separator = max(SEPARATORS, key=lambda mark: _fit(_trial_rows(text, mark), matcher))
@@ -89,7 +92,7 @@ def _open_workbook(path: Path) -> CalamineWorkbook:
         raise InputError("datasets.workbook_damaged") from error
 
 
-def _read_sheet(path: Path, matcher: Matcher, sheet: str, most_rows: int | None) -> Grid:
+def _read_sheet(path: Path, matcher: Matcher, sheet: str, most_rows: int | None) -> tuple[Grid, list[Merged]]:
     book = _open_workbook(path)
 
     def rows(name: str, most: int | None) -> Grid:
@@ -108,7 +111,7 @@ def _read_sheet(path: Path, matcher: Matcher, sheet: str, most_rows: int | None)
         if len(best) > 1 and fits[best[0]] >= 0:
             raise InputError("datasets.layer_ambiguous", layers=some(best))
         sheet = best[0]
-    return rows(sheet, most_rows)
+    return rows(sheet, most_rows), book.get_sheet_by_name(sheet).merged_cell_ranges or []
 
 
 def _fit(head: Grid, matcher: Matcher) -> tuple[int, int]:
@@ -160,7 +163,9 @@ def _is_no_record(row: list[str]) -> bool:
     return is_total or bool(colon and word.strip() in vocabulary()["footnotes"])
 
 
-def _to_source(grid: Grid, matcher: Matcher, *, separator: str | None) -> Source:
+def _to_source(
+    grid: Grid, matcher: Matcher, *, separator: str | None, merged: Iterable[Merged] = ()
+) -> Source:
     first = next((i for i, row in enumerate(grid) if row), None)
     if first is None:
         raise InputError("datasets.empty")
@@ -183,11 +188,19 @@ def _to_source(grid: Grid, matcher: Matcher, *, separator: str | None) -> Source
     headers = headers + [""] * (cells.shape[1] - len(headers))
     keep = [i for i, header in enumerate(headers) if header or cells[i].notna().any()]
     cells = cells[keep].set_axis(_number_twins([headers[i] or f"({i + 1})" for i in keep]), axis=1)
+    under: dict[str, dict[int, str]] = defaultdict(dict)
+    names = dict(zip(keep, cells, strict=True))
+    for (top, column), (bottom, _) in merged:
+        if column in names and column < len(first_row := records.get(top + 1, [])) and first_row[column]:
+            under[names[column]] |= dict.fromkeys(
+                range(top + 2, min(bottom + 1, len(grid)) + 1), first_row[column]
+            )
     mark = find_decimal_mark(cells.head(2000).stack()) if separator else "."
     return Source(
         cells,
         mark or (None if separator == ";" else "."),
         notices=[message("datasets.totals_skipped", rows=some(skipped))] if skipped else [],
+        merged=pd.DataFrame(under, dtype="str"),
     )
 
 

@@ -4,7 +4,7 @@ from pyproj import CRS
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.svm import SVR
 
-from ml.density import regressors
+from ml import regressors
 from ml.density.features import at_blocks, window_sums
 from ml.density.grid import Grid
 

@@ -1,15 +1,21 @@
+from dataclasses import replace
 from itertools import product
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from ml.renewal.book import PAPER_BOOK
+from ml.renewal.explanation import similar_cases, smallest_enlargement, verdict
 from ml.renewal.fit import Fit
+from ml.renewal.learning import average_votes, construct_samples, grow_trees, tree_maker
 from ml.renewal.reliability import check_cases
 from ml.renewal.rules import FACTORS, PAPER_RULES, category_of
 from ml.renewal.secondary import Weigher
-from ml.renewal.tree import Classifier, construct_samples, tree_maker
-from ml.renewal.works import Works, section_class
+from ml.renewal.works import Works, holding, section_class
 
-decide = Weigher(PAPER_RULES).decide
+decide = Weigher(PAPER_BOOK).decide
 
 
 def test_the_papers_sample_counts():
@@ -34,18 +40,29 @@ def test_section_classes(height_m, width_m, name):
     assert section_class(height_m, width_m) == name
 
 
-def test_nothing_fits_in_19656_combinations_and_no_answer_leaves_its_category():
-    none = 0
-    for section, layer in product(FACTORS["section"], FACTORS["depth_layer"]):
-        for category, decision in decide(Works(section=(section,), depth_layer=(layer,))).items():
-            assert set(map(category_of, decision.probabilities)) <= {category}
-            assert sum(decision.probabilities.values()) + decision.p_none == pytest.approx(1)
-            none += decision.p_none
-    assert none * 8 * 3 * 7 == 19_656  # Land use, area class and location rule nothing out.
+def test_over_all_32928_combinations_no_answer_leaves_its_category_or_fails_to_fit():
+    takes = {"T1": "T1", "T2": "T1 T2", "T3": "T1 T2 T3", "T4": "T1 T2 T4", "T5": "T1 T2 T3 T4 T5"}
+    takes |= {"M1": "T1 T2 T3 T4 T5 M1", "M2": "T1 T2 T3 T4 T5 M1 M2"}
+    layers, outcomes = FACTORS["depth_layer"], []
+    for use, section, area_m2, layer, case in product(*(FACTORS | {"area": (300, 1000, 3000)}).values()):
+        fitting = {
+            rule.mode
+            for rule in PAPER_RULES
+            if set(rule.classes["section"]) & set(takes[section].split())
+            and set(rule.classes["depth_layer"]) & set(layers[layers.index(layer) :])
+        }
+        works = Works(
+            (use,), area_m2=area_m2, section=(section,), depth_layer=(layer,), location=holding([case])
+        )
+        for category, decision in decide(works).items():
+            assert set(decision.probabilities) == {mode for mode in fitting if category_of(mode) == category}
+            assert abs(sum(decision.probabilities.values()) + decision.p_none - 1) < 1e-9
+            outcomes.append(bool(decision.probabilities))
+    assert (len(outcomes), outcomes.count(False)) == (32_928, 19_656)
 
 
 @pytest.mark.parametrize(
-    ("sizes", "mode", "verdict"),
+    ("sizes", "mode", "expected"),
     [
         ({"height_m": 2.5, "width_m": 3, "depth_m": -60}, "UP41", Fit.SECTION),
         ({"height_m": 3, "width_m": 20, "depth_m": 10.5}, "UP41", Fit.DEPTH),
@@ -62,9 +79,9 @@ def test_nothing_fits_in_19656_combinations_and_no_answer_leaves_its_category():
         ({"height_m": 3, "width_m": 3, "depth_m": 120}, "UL1", Fit.DEPTH),
     ],
 )
-def test_what_fits(sizes, mode, verdict):
+def test_what_fits(sizes, mode, expected):
     decision = decide(Works(**{"depth_m": 5, **sizes}))[category_of(mode)]
-    assert decision.ruled_out.get(mode, Fit.TIGHT if mode in decision.tight else Fit.FITS) == verdict
+    assert decision.ruled_out.get(mode, Fit.TIGHT if mode in decision.tight else Fit.FITS) == expected
 
 
 def test_an_unknown_section_and_depth_leave_a_chance_that_nothing_fits():
@@ -81,10 +98,10 @@ def test_nearer_facilities_count_for_more():
 
 
 def test_the_full_tree_gives_the_share_of_samples_in_a_leaf():
-    tree = Classifier.fit(tree_maker(0, 0), construct_samples(PAPER_RULES))
+    tree = grow_trees(construct_samples(PAPER_RULES), 0, 0)["UM"]
     location = dict.fromkeys(FACTORS["location"], 0) | {"R_Res": 1}
     both = Works(("R",), area_m2=900, section=("T1",), depth_m=5, location=location)
-    assert tree.decide(both, "UM") == {"UM1": 0.5, "UM2": 0.5}
+    assert tree.decide(both) == {"UM1": 0.5, "UM2": 0.5}
 
 
 def test_a_tie_on_the_real_cases_scores_as_chance():
@@ -93,3 +110,66 @@ def test_a_tie_on_the_real_cases_scores_as_chance():
 
     counts = check_cases(even)
     assert (counts["first"], counts["first_two"]) == pytest.approx((8.1, 16.2), abs=0.05)
+
+
+def test_the_stored_leaves_average_as_scikit_learns_tree_does():
+    samples = construct_samples(PAPER_RULES)
+    works = Works(("A", "G"), width_m=8, location={"R_Road": 0.2, "R_Edu": 0.9, "R_Cul": 0})
+    expected = average_votes(tree_maker(0.002, 0)().fit(*samples["UP2"]), works)
+    assert grow_trees(samples, 0.002, 0)["UP2"].decide(works) == pytest.approx(expected)
+
+
+def test_samples_are_weighed_as_single_works_are():
+    works = Works(
+        ("S",), area_m2=3000, section=("T3",), depth_layer=("sub-shallow",), location=holding(["R_Bus"])
+    )
+    single = decide(works)["UT"].probabilities
+    [many] = Weigher(PAPER_BOOK).weigh_samples("UT", np.array([[5, 2, 2, 1, 2]]))
+    assert many.tolist() == pytest.approx([single["UT1"], 0, single["UT3"], 0])
+
+
+def test_a_low_passage_must_grow_to_a_car_parks_size():
+    works = Works(height_m=2, width_m=4, area_m2=150, depth_m=5)
+    found = smallest_enlargement(works, "UP4", decide(works)["UP4"])
+    assert (found.height_m, found.width_m, found.area_m2, found.modes) == (2.2, 6.75, 150, ["UP42"])
+    deep = replace(works, depth_m=20)
+    assert smallest_enlargement(deep, "UP4", decide(deep)["UP4"]) is None
+
+
+@given(
+    st.floats(0.5, 7),
+    st.floats(0.5, 35),
+    st.sampled_from([90, 900]),
+    st.sampled_from(["UT", "UL", "UP1", "UP2", "UP3"]),
+)
+def test_an_enlargement_opens_just_its_modes_and_a_hair_less_does_not(height_m, width_m, area_m2, category):
+    def opened(**sizes):
+        return set(before.ruled_out) - set(decide(replace(works, **sizes))[category].ruled_out)
+
+    works = Works(height_m=height_m, width_m=width_m, area_m2=area_m2, depth_m=5)
+    before = decide(works)[category]
+    found = smallest_enlargement(works, category, before)
+    assert bool(found) == bool(before.ruled_out)
+    if found:
+        sizes = {key: getattr(found, key) for key in ("height_m", "width_m", "area_m2")}
+        assert opened(**sizes) == set(found.modes)
+        for key, size in sizes.items():
+            assert size == getattr(works, key) or not opened(**sizes | {key: size - 1e-6})
+
+
+def test_each_factor_speaks_for_or_against_a_rule():
+    works = Works(("R", "W"), section=("T1",), depth_m=5, location=holding(["R_Road", "R_Res"]))
+    [parking] = [rule for rule in PAPER_RULES if rule.mode == "UP41"]
+    assert [verdict(parking, works, factor) for factor in FACTORS] == [
+        "partly",
+        "against",
+        "unknown",
+        "for",
+        "for",
+    ]
+
+
+def test_a_real_case_is_most_like_itself():
+    works = Works(("G",), section=("T3",), depth_m=5, location=holding(["R_Road"]))
+    case, shared = similar_cases(works, "UT")[0]
+    assert (case["id"], shared) == ("1", ["land_use", "section", "depth_layer", "location"])

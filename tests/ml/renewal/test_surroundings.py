@@ -1,10 +1,14 @@
 import geopandas as gpd
+import numpy as np
 import pandas as pd
 import pytest
+from pyproj import Geod
 from shapely import LineString, Point, box
 
-from ml.renewal.surroundings import location_strengths, zone_of
+from ml.geo.projection import local_crs
+from ml.renewal.surroundings import location_strengths, strength, zone_of
 from ml.renewal.vocabulary import location_cases, main_land_uses
+from tests.needs import real_data
 from tests.studies import refused
 
 
@@ -59,3 +63,21 @@ def test_poi_categories_go_by_their_second_level():
     assert location_cases(pd.Series(list(expected)), {"mine": "R_Pub"}).fillna("").tolist() == list(
         expected.values()
     )
+
+
+def test_seouls_distances_agree_with_geodesics():
+    folder = real_data("renewal/seoul")
+    shelters = (
+        pd.read_csv(folder / "shelters_seoul.csv")[["경도(EPSG4326)", "위도(EPSG4326)"]].dropna().to_numpy()
+    )
+    stations = pd.read_csv(folder / "pois_seoul.csv").query("category == 'rail_station'")
+    stations = stations[["lon", "lat"]].drop_duplicates().to_numpy()
+    pairs = np.broadcast_arrays(*shelters.T[:, :, None], *stations.T[:, None, :])
+    metres = Geod(ellps="WGS84").inv(*map(np.copy, pairs))[2]
+    pull = np.where(metres <= 800, np.exp(-3 * metres / 800), 0).sum(axis=1)
+    places, facilities = (gpd.GeoSeries.from_xy(*xy.T, crs=4326) for xy in (shelters, stations))
+    found = strength(*(own.to_crs(local_crs(places)).to_numpy() for own in (places, facilities)), 800)
+    clear = (np.abs(metres - 800) > 0.1).all(axis=1)
+    assert clear.mean() > 0.99
+    # 0.0001 in strength is at most 0.6 m, at the edge of the range.
+    assert found[clear] == pytest.approx((pull / (1 + pull))[clear], abs=1e-4)

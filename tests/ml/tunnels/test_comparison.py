@@ -2,9 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ml.tunnels.comparison import Models, forward_folds
+from ml.tunnels.comparison import forward_folds
 from ml.tunnels.completion import days_to_reach
-from ml.tunnels.selection import Design, select_factors
+from ml.tunnels.design import Design
+from ml.tunnels.ledger import recent_pace
+from ml.tunnels.models import Models
 from ml.validation import group_folds
 
 
@@ -31,9 +33,9 @@ FACTORS = ["rock_grade", "hours", "noise", "crew"]
 
 def test_planted_factors_rank_first_and_are_selected(days):
     rows = np.arange(len(days))
-    selection = select_factors(
-        Design.of(days[FACTORS]), days["advance"].to_numpy(), rows, group_folds(rows, seed=0)(rows), 0
-    )
+    selection = Models(days, Design.of(days, FACTORS), group_folds(rows, seed=0), 0).selection(rows)
+    assert list(selection.curve) == [4, 3, 2, 1]
+    assert selection.curve[2] < selection.curve[1]
     assert selection.selected[:2] == ["rock_grade", "hours"]
     assert (
         max(selection.importance["noise"], selection.importance["crew"]) < selection.importance["hours"] / 5
@@ -42,13 +44,18 @@ def test_planted_factors_rank_first_and_are_selected(days):
 
 def test_no_model_sees_the_day_that_it_predicts_or_any_later_one(days):
     def predictions(days):
-        models = Models(days, Design.of(days[FACTORS]), forward_folds(days["date"].to_numpy()), 0)
+        days = days.join(recent_pace(days))
+        models = Models(days, Design.of(days, FACTORS), forward_folds(days["date"].to_numpy()), 0)
         return {
             name: models.predictor(name)(np.arange(100), np.arange(100, 121)).tolist()
-            for name in models.names()
+            for name in models.parts
         }
 
-    assert predictions(days) == predictions(days.assign(advance=days["advance"].where(days.index < 120, 99)))
+    sound = predictions(days)
+    for day in (100, 106, 110):
+        changed = predictions(days.assign(advance=days["advance"].where(days.index < day, 99)))
+        assert all(changed[name][: day - 99] == sound[name][: day - 99] for name in sound)
+        assert changed["blend"][day - 99] != sound["blend"][day - 99]
 
 
 def test_one_date_is_never_on_both_sides_of_a_fold():

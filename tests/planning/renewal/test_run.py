@@ -45,3 +45,11 @@ def test_no_seoul_shelter_is_more_than_provisional(project):
     assert works["location"].str.contains("R_Edu").mean() == pytest.approx(1, abs=0.01)
     assert "4105106" in notices(run)
     assert "not mapped: 3" in notices(run)
+
+
+def test_an_impossible_value_names_its_row_and_the_others_go_on(project):
+    add_text(project, "works", "id,category,width_m\na,UP4,-4\nb,UX,5\nc,UP4,20\n")
+    run = run_study(project, "renewal")
+    assert table(run, "works")["id"].tolist() == ["c"]
+    assert "Row 2, column “width_m”, holds “-4”" in notices(run)
+    assert "Row 3, column “category”, holds “UX”" in notices(run)

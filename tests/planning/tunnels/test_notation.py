@@ -3,7 +3,6 @@ import pytest
 
 from planning.datasets.readers.cells import Cells
 from planning.tunnels import notation
-from tests.studies import refused
 
 
 def parse(parser, text):
@@ -41,5 +40,5 @@ def test_site_spellings(parser, expected):
     ("parser", "text"), [(notation.grade, "VII"), (notation.grade, "hard"), (notation.chainage, "K+")]
 )
 def test_what_is_no_grade_or_chainage_is_refused(parser, text):
-    with refused(text):
-        parse(parser, text)
+    parser(cells := Cells(pd.Series([text], dtype="str"), "header"))
+    assert cells.faults[0]["value"].tolist() == [text]

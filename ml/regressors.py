@@ -1,11 +1,15 @@
 """Regressions that are fitted by their libraries and kept as plain arrays, so that none needs a pickle."""
 
+import warnings
 from collections.abc import Callable
 
 import numpy as np
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.linear_model import Ridge
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.neural_network import MLPRegressor
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 from xgboost import Booster, XGBRegressor
 
@@ -15,12 +19,34 @@ Fit = Callable[[np.ndarray, np.ndarray, int], Arrays]
 Apply = Callable[[Arrays, np.ndarray], np.ndarray]
 
 
+def fit_standardised(fit: Fit, features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
+    scaler = StandardScaler().fit(np.where(np.isnan(features).all(axis=0), 0, features))
+    scaling = {"mean": scaler.mean_, "scale": scaler.scale_}
+    level, spread = np.array(target.mean()), np.array(target.std() or 1)
+    fitted = fit(_standardise(scaling, features), (target - level) / spread, seed)
+    return scaling | fitted | {"level": level, "spread": spread}
+
+
+def apply_standardised(apply: Apply, arrays: Arrays, features: np.ndarray) -> np.ndarray:
+    return arrays["level"] + arrays["spread"] * apply(arrays, _standardise(arrays, features))
+
+
+def _standardise(arrays: Arrays, features: np.ndarray) -> np.ndarray:
+    """A missing value is taken as the mean."""
+    return np.nan_to_num((features - arrays["mean"]) / arrays["scale"])
+
+
 def fit_constant(features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
     return {"weights": np.zeros(features.shape[1])}
 
 
 def fit_linear(features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
     return {"weights": Ridge().fit(features, target).coef_}
+
+
+def fit_shrunk_linear(features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
+    """With as much shrinkage as leaving one out asks for."""
+    return {"weights": RidgeCV(np.logspace(0, 4, 9)).fit(features, target).coef_}
 
 
 def apply_linear(arrays: Arrays, features: np.ndarray) -> np.ndarray:
@@ -41,6 +67,22 @@ def svr_fitter(smoothness: float, cost: float) -> Fit:
 def apply_svr(arrays: Arrays, features: np.ndarray) -> np.ndarray:
     kernel = rbf_kernel(features, arrays["support"], gamma=float(arrays["gamma"]))
     return kernel @ arrays["weights"] + arrays["offset"]
+
+
+def fit_perceptron(features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        network = MLPRegressor(hidden_layer_sizes=(16,), solver="lbfgs", alpha=3, random_state=seed)
+        network.fit(features, target)
+    return dict(
+        zip(("hidden", "output", "biases", "offset"), network.coefs_ + network.intercepts_, strict=True)
+    )
+
+
+def apply_perceptron(arrays: Arrays, features: np.ndarray) -> np.ndarray:
+    return (
+        np.maximum(0, features @ arrays["hidden"] + arrays["biases"]) @ arrays["output"][:, 0]
+        + arrays["offset"]
+    )
 
 
 def fit_forest(features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
@@ -70,7 +112,11 @@ def fit_boosting(features: np.ndarray, target: np.ndarray, seed: int) -> Arrays:
         "max_bin": 64,
     }
     model = XGBRegressor(n_estimators=250, min_child_weight=5, n_jobs=1, random_state=seed, **settings)
-    return {"json": np.frombuffer(model.fit(features, target).get_booster().save_raw("json"), "uint8")}
+    return keep_booster(model.fit(features, target).get_booster())
+
+
+def keep_booster(booster: Booster) -> Arrays:
+    return {"json": np.frombuffer(booster.save_raw("json"), "uint8")}
 
 
 def apply_boosting(arrays: Arrays, features: np.ndarray) -> np.ndarray:

@@ -1,11 +1,27 @@
 from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from dashboard.charts.renewal import OUTCOME_COLOURS, count_outcomes, works_by_outcome
-from dashboard.pages.presentation import Detail, Figure, Grid, MapView, Results, Swatch, decimal, facts, show
-from ml.renewal.rules import CATEGORIES, MODES, category_of
-from planning.renewal.names import CATEGORY_NAMES, MODE_NAMES, OUTCOME_NAMES
+from dashboard.pages.presentation import (
+    Detail,
+    Figure,
+    Grid,
+    MapView,
+    Part,
+    Results,
+    Swatch,
+    decimal,
+    facts,
+    show,
+)
+from dashboard.pages.renewal.explaining import both_decisions
+from ml.renewal.rules import CATEGORIES, MODES
+from planning.renewal.models import Adoption
+from planning.renewal.names import CATEGORY_NAMES, DECISION_NAMES, OUTCOME_NAMES
 from planning.runs.models import Row, Run
 
 
@@ -20,7 +36,7 @@ def headline(run: Run) -> list[Figure]:
     ]
 
 
-def results(run: Run) -> Results:
+def map_views(run: Run) -> list[MapView]:
     summary = run.summary
 
     def view(label: str, present: Counter[str], **only: str) -> MapView:
@@ -39,12 +55,12 @@ def results(run: Run) -> Results:
     # Where a works has a result in each category, they lie on one spot and can only be shown in turn.
     if not summary["every_category"]:
         views.insert(0, view(_("All categories"), count_outcomes(run)))
-    names = {
-        "tree": _("First decision: the tree"),
-        "forest": _("Random forest"),
-        "secondary": _("Secondary decision"),
-    }
-    reliability = Grid(
+    return views
+
+
+def reliability(run: Run) -> Grid:
+    summary = run.summary
+    return Grid(
         _("Reliability"),
         [
             _("Model"),
@@ -59,32 +75,37 @@ def results(run: Run) -> Results:
                 *(decimal(own[key], 1) for key in ("first", "first_two", "ruled_out")),
                 decimal(own.get("accuracy")),
             ]
-            for name, own in ((name, summary["metrics"][key]) for key, name in names.items())
+            for name, own in ((name, summary["metrics"][key]) for key, name in DECISION_NAMES.items())
         ],
         _(
             "Counts are of the paper's 24 real cases, on which nothing is trained. The rules were written with them "
-            "in view, so the counts flatter. The models learn from {count} constructed samples."
+            "in view, so the counts flatter. The models learn from {count} constructed samples, on which the "
+            "tree and the forest are measured held out. Rules overlap, so no model gets them all right."
         ).format(count=summary["constructed_samples"]),
     )
-    return Results(views, [works_by_outcome(run)], [reliability])
+
+
+def results(run: Run) -> Results:
+    return Results(map_views(run), [works_by_outcome(run)], [reliability(run)])
+
+
+def works_title(values: Mapping[str, Any]) -> str:
+    return values.get("name") or values.get("id") or _("Row {row}").format(row=values["row"])
+
+
+def works_address(run: Run, row: Row) -> str:
+    return reverse("works", args=[run.project_id, run.pk, row.position])
+
+
+def adoption_of(run: Run, row: Row) -> Adoption | None:
+    return run.project.adoptions.filter(key=row.lookup).first()
 
 
 def detail(run: Run, row: Row) -> Detail:
     values = row.values
     if row.table != "works":
         return Detail(values["mode"], facts(run, row))
-    modes = [mode for mode in MODES if category_of(mode) == values["category"]]
-    lines = [
-        [f"{mode} {MODE_NAMES[mode]}", f"{values[f'first_{mode}']:.0%}", f"{values[f'p_{mode}']:.0%}"]
-        for mode in sorted(modes, key=lambda mode: -values[f"p_{mode}"])
-    ]
-    grid = Grid(
-        "",
-        [_("Mode"), _("First decision: the tree"), _("Secondary decision")],
-        [*lines, [_("Nothing fits"), "—", f"{values['p_none']:.0%}"]],
-        _("The tree does not check whether a mode fits. Plan with the secondary decision."),
-    )
-    keys = [
+    keys = (
         "id",
         "category",
         "status",
@@ -94,12 +115,14 @@ def detail(run: Run, row: Row) -> Detail:
         "depth_layer",
         "area_m2",
         "location",
-    ]
-    title = values.get("name") or values.get("id") or _("Row {row}").format(row=values["row"])
-    shown = [key for key in keys if values.get(key)]
+    )
+    adoption = adoption_of(run, row)
+    opening = {"address": works_address(run, row), "adoption": adoption}
+    opening |= {"differs": adoption and adoption.mode != values.get("mode")}
     return Detail(
-        title,
-        facts(run, row, shown),
+        works_title(values),
+        facts(run, row, [key for key in keys if values.get(key)]),
         show(run.declaration.table("works").column("reason"), values["reason"]),
-        grid,
+        both_decisions(values),
+        parts=[Part("pages/renewal/opening.html", opening)],
     )

@@ -1,0 +1,5 @@
+"""The renewal study's results, and its own pages."""
+
+from dashboard.pages.renewal.presenter import detail, headline, results
+
+__all__ = ["detail", "headline", "results"]

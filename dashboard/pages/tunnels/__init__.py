@@ -1,0 +1,5 @@
+"""The tunnels study's results, and its what-if form."""
+
+from dashboard.pages.tunnels.presenter import detail, headline, results
+
+__all__ = ["detail", "headline", "results"]

@@ -1,0 +1,55 @@
+"""What planners enter about works. It is kept by the works' key, so it outlives uploads and runs."""
+
+from django.conf import settings
+from django.db import models
+
+from planning.projects.models import Project
+
+
+class Entry(models.Model):
+    """Values that overrule a listed works' own or, with a geometry, a works that was added on the map."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="works_entries")
+    key = models.CharField(max_length=255)
+    values = models.JSONField(default=dict, help_text="By field of the role `works`.")
+    geometry = models.JSONField(null=True, help_text="GeoJSON, in WGS84.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_entry")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Adoption(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="adoptions")
+    key = models.CharField(max_length=255)
+    title = models.TextField(help_text="What the works was called, for when no list holds it.")
+    mode = models.CharField(max_length=4)
+    reason = models.TextField()
+    adopted_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    adopted_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_adoption")]
+
+    def __str__(self) -> str:
+        return f"{self.key} {self.mode}"
+
+
+class Edition(models.Model):
+    """One version of a project's rule book. It never changes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="editions")
+    version = models.PositiveIntegerField()
+    book = models.JSONField()
+    note = models.CharField(max_length=200, blank=True)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-version"]
+        constraints = [models.UniqueConstraint(fields=["project", "version"], name="one_edition")]
+
+    def __str__(self) -> str:
+        return str(self.version)

@@ -1,0 +1,25 @@
+// A form marked data-live="ID" fetches its answer into that element as it is edited.
+for (const form of document.querySelectorAll("[data-live]")) {
+  const answer = document.getElementById(form.dataset.live);
+  let latest;
+  async function ask() {
+    const query = (latest = new URLSearchParams(new FormData(form)));
+    query.delete("csrfmiddlewaretoken");
+    answer.ariaBusy = true;
+    const response = await fetch(`?${query}&fragment`).catch(() => null);
+    const html = response?.ok && !response.redirected ? await response.text() : null;
+    if (query !== latest) return; // A later edit has overtaken this one.
+    if (html) answer.innerHTML = html;
+    else answer.textContent = answer.dataset.failed;
+    answer.ariaBusy = false;
+  }
+  form.addEventListener("input", ask);
+  // It may have been edited before this script arrived, or filled in again by the Back button.
+  const isEdited = (own) =>
+    own.options
+      ? own.selectedIndex !== Math.max(0, [...own.options].findIndex((option) => option.defaultSelected))
+      : own.type === "checkbox"
+        ? own.checked !== own.defaultChecked
+        : own.value !== own.defaultValue;
+  if ([...form.querySelectorAll("input, select")].some(isEdited)) ask();
+}

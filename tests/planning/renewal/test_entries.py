@@ -1,0 +1,65 @@
+from dataclasses import replace
+
+import pytest
+import shapely
+
+from ml.renewal.book import PAPER_BOOK
+from planning.renewal.editions import save_edition
+from planning.renewal.entries import add_works, enter_values, is_outdated, keys_within
+from tests.studies import add_text, notices, refused, run_study, table
+
+HEADER = "id,name,lon,lat,category,height_m,width_m,depth_m,area_m2\n"
+
+
+def test_entries_follow_their_works_into_a_new_upload_and_orphans_are_named(project):
+    rows = (
+        "7,Hall,24.90,60.1,UP4,3,20,40,900\n,Cave,24.91,60.1,UP4,3,20,5,100\n,Cave,24.95,60.1,UP4,3,20,5,10\n"
+    )
+    add_text(project, "works", HEADER + rows + "8,Gone,24.92,60.1,UP4,3,20,5,\n")
+    first = run_study(project, "renewal")
+    hall, cave, _, gone = table(first, "works")["key"]
+    assert keys_within(first, shapely.box(24.905, 60, 24.93, 61)) == [cave, gone]
+    enter_values(project, [cave, gone], {"category": "UP3", "hold": "Flooded"})
+    enter_values(project, [cave], {"hold": None})
+    enter_values(project, [hall], {"depth_m": 6, "level_entry": False})
+    project.adoptions.create(key=cave, title="Cave", mode="UP33", reason="The street committee asked")
+    assert is_outdated(first)
+
+    # In another order, with one renamed under its ID and another moved by 11 m.
+    rows = ",Cave,24.95,60.1,UP4,3,20,5,10\n,Cave,24.91,60.1001,UP4,3,20,5,100\n7,Vault,24.9,60.1,UP4,3,20,40,900\n"
+    add_text(project, "works", HEADER + rows)
+    second = run_study(project, "renewal")
+    works = table(second, "works").fillna("")
+    assert works[["category", "depth_m", "adopted"]].to_numpy().tolist() == [
+        ["UP4", 5, ""],
+        ["UP3", 5, "UP33"],
+        ["UP4", 6, ""],
+    ]
+    assert sum(second.summary["area_m2"].values()) == 1010
+    assert "in case they return: 1 (8)" in notices(second)
+    assert not is_outdated(second)
+
+
+def test_works_added_on_the_map_need_no_file(project):
+    with refused("still needs: works"):
+        run_study(project, "renewal")
+    values = {"name": "New", "category": "UM", "height_m": 2, "width_m": 2, "depth_m": 3, "land_use": ""}
+    add_works(project, shapely.LineString([(24.9, 60.1), (24.91, 60.1)]), values)
+    run = run_study(project, "renewal")
+    assert table(run, "works")[["name", "status"]].to_numpy().tolist() == [["New", "recommended"]]
+    assert run.bounds("works") == pytest.approx([24.9, 60.1, 24.91, 60.1])
+
+
+def test_a_run_keeps_the_version_of_the_rule_book_that_it_began_with(project):
+    add_text(project, "works", HEADER + "1,,24.9,60.1,UP4,3,20,12,\n")
+    add_text(project, "pois", "lon,lat,category\n24.9,60.109,bus stop\n")
+    edited = replace(PAPER_BOOK, limits=PAPER_BOOK.limits | {"shallow_m": 15, "R_Road_m": 1200})
+    before = run_study(project, "renewal")
+    save_edition(project, edited, after=0)
+    with refused("another version"):
+        save_edition(project, PAPER_BOOK, after=0)
+    outcomes = [
+        table(run, "works").loc[0, ["status", "location"]].tolist()
+        for run in (before, run_study(project, "renewal"))
+    ]
+    assert outcomes == [["none", ""], ["recommended", "R_Road"]]
