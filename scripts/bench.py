@@ -25,6 +25,7 @@ SEOUL_HEADERS = {
     "lat": "위도(EPSG4326)",
     "lon": "경도(EPSG4326)",
 }
+Files = dict[tuple[str, int | None], Path]
 
 
 def write_ratings(data: Path, path: Path) -> Path:
@@ -42,7 +43,7 @@ def write_ratings(data: Path, path: Path) -> Path:
 class DensityCity:
     built: int
     population_header: str
-    files: dict[tuple[str, int | None], Path]
+    files: Files
 
     def arguments(self) -> list[str]:
         inputs = [f"{role}{f':{year}' if year else ''}={path}" for (role, year), path in self.files.items()]
@@ -52,12 +53,12 @@ class DensityCity:
 
 def density_inputs(data: Path) -> dict[str, DensityCity]:
     us, nepal = data / "density/montgomery", data / "density/kathmandu"
-    montgomery = {
+    montgomery: Files = {
         **{("landcover", year): us / f"landcover/built_{year}.tif" for year in (2010, 2015, 2020)},
         ("population", 2020): us / "population/acs5_block_groups_2020geom.geojson",
         ("roads", 2024): us / "roads/tl_2024_24031_roads.zip",
     }
-    kathmandu = {
+    kathmandu: Files = {
         **{("landcover", year): nepal / f"landcover/LULC_{year}.tif" for year in (2016, 2019, 2022)},
         ("population", 2011): nepal / "population/census2011_vdc.geojson",
         ("roads", 2026): nepal / "roads/osm_roads_2026.gpkg",

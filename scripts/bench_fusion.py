@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 import rasterio
 import shapely
+from geopandas import GeoDataFrame as Layer
 from rasterio.mask import mask
 
 from ml.density.fusion import City
@@ -25,7 +26,6 @@ from ml.geo.raster import Raster, sample_tiles
 from scripts.bench import density_inputs
 
 BLOCK_M, BUILT, TURNS = 1920, 2, 5
-Layer = gpd.GeoDataFrame
 
 
 def read_raster(path: Path) -> Raster:

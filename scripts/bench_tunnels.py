@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -49,16 +50,19 @@ def plain_recipe(models: Models, train: np.ndarray, test: np.ndarray) -> np.ndar
 
 
 def compare_recipes(name: str, days: pd.DataFrame, factors: list[str]) -> None:
-    rows = np.arange(len(days))
-    models = Models(days, Design.of(days, factors), group_folds(rows, seed=0), 0)
-    train, test = train_test_split(rows, test_size=0.3, random_state=0)
-    for recipe, predict in (
-        ("ours", models.predictor("xgboost")),
-        ("plain", lambda a, b: plain_recipe(models, a, b)),
-    ):
-        started = time.perf_counter()
-        rmse = measure_errors(models.advance[test], predict(train, test))["rmse"]
-        print(f"{name}, {recipe}: {time.perf_counter() - started:.1f} s, RMSE {rmse:.4f}")
+    """On five of the paper's 70/30 splits."""
+    rows, results = np.arange(len(days)), []
+    for seed in range(5):
+        models = Models(days, Design.of(days, factors), group_folds(rows, seed=0), 0)
+        train, test = train_test_split(rows, test_size=0.3, random_state=seed)
+        for recipe, predict in (
+            ("ours", models.predictor("xgboost")),
+            ("plain", partial(plain_recipe, models)),
+        ):
+            started = time.perf_counter()
+            rmse = measure_errors(models.advance[test], predict(train, test))["rmse"]
+            results.append({"recipe": recipe, "seconds": time.perf_counter() - started, "rmse": rmse})
+    print(name, pd.DataFrame(results).groupby("recipe").agg(["mean", "sem"]).round(4), sep="\n")
 
 
 def time_a_wide_ledger(path: Path) -> None:

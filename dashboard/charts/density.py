@@ -30,7 +30,10 @@ def shortfall_by_year(run: Run) -> Chart:
     totals = {str(year): km for year, km in sorted(run.summary["shortfall_by_year"].items())}
     figure = lines("shortfall", _("Year"), "km", {_("Shortfall"): totals})
     figure.options["xAxis"][0]["type"] = "category"
-    note = _("Against {target} km/km² on built land.").format(target=f"{run.parameters['target']:g}")
+    note = _(
+        "Against {target} km/km² on built land. The first year counts the built land that was last seen, and later "
+        "years that of the plan or the trend."
+    ).format(target=f"{run.parameters['target']:g}")
     return Chart(_("Shortfall by year"), figure, note)
 
 

@@ -23,7 +23,7 @@ def _line(name: str, values: pd.Series, colour: str, dashes: str = "solid", **op
 def _fan(face: str, lines: pd.DataFrame) -> list[dict[str, Any]]:
     """ECharts shades between two lines by stacking the gap on the lower."""
     low, high = (lines[["p10", "p90"]].agg(how, axis=1) for how in ("min", "max"))
-    hidden = {
+    hidden: dict[str, Any] = {
         "stack": f"fan {face}",
         "stackStrategy": "all",
         "lineStyle": {"opacity": 0},

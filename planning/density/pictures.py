@@ -2,7 +2,7 @@
 
 from itertools import cycle
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
@@ -10,10 +10,8 @@ import rasterio
 from affine import Affine
 from PIL import Image, ImageColor, ImageOps
 
+from ml.density.fusion import City
 from ml.density.grid import Grid
-
-if TYPE_CHECKING:
-    from planning.density.layers import Layers
 
 BUILT = ("#b2182b", "#ef8a62", "#67001f", "#fddbc7")
 PROTECTED = ("#4393c3", "#92c5de", "#2166ac")
@@ -40,17 +38,17 @@ def write_geotiff(blocks: gpd.GeoDataFrame, grid: Grid, path: Path) -> None:
         raster.units, raster.descriptions = ["km/km2"] * len(BANDS), BANDS
 
 
-def write_pictures(layers: "Layers", folder: Path) -> dict[str, Any]:
+def write_pictures(city: City, roads_year: int, forecast_year: int, folder: Path) -> dict[str, Any]:
     """Returns the `years` of land cover that were drawn, the last a forecast, and the classes' `colours`."""
-    city, cover = layers.city, layers.city.landcover
+    cover = city.landcover
     built, protected, other = map(cycle, (BUILT, PROTECTED, OTHER))
     colours = {
         code: next(built if at in cover.built else protected if at in cover.protected else other)
         for at, code in enumerate(cover.codes)
     }
-    seen = [year for year in cover.maps if year < layers.forecast_year]
+    seen = [year for year in cover.maps if year < forecast_year]
     spread = np.unique(np.linspace(0, len(seen) - 1, MOST_YEARS - 1).round().astype(int))
-    years = [*(seen[at] for at in spread), layers.forecast_year]
+    years = [*(seen[at] for at in spread), forecast_year]
     classes = np.stack([city.state(year).classes[city.inside] for year in years], axis=1)
     np.save(folder / "landcover.npy", classes)
 
@@ -65,7 +63,7 @@ def write_pictures(layers: "Layers", folder: Path) -> dict[str, Any]:
         return ImageOps.colorize(Image.fromarray(city.grid.join(grey)), "white", colour)
 
     save("landcover", _colour(city.grid.join(cover.maps[seen[-1]]), list(colours.values())))
-    save("roads", shade(city.road_km[layers.roads_year], "#15303f"))
+    save("roads", shade(city.road_km[roads_year], "#15303f"))
     if (people := city.state(seen[-1]).people) is not None:
         save("population", shade(people, "#54278f"))
     return {

@@ -56,7 +56,7 @@ def run(inputs: RunInputs, progress: Progress) -> Outcome:
         **blocks[["area_km2", "shortfall_km", "forecast_shortfall_km"]].sum(),
         "shortfall_by_year": {year: own["shortfall_km"].sum() for year, own in years.items()},
         "population": city.population.totals if city.population else {},
-        "layers": write_pictures(layers, inputs.job.folder),
+        "layers": write_pictures(city, today, later, inputs.job.folder),
     }
     if len(city.road_km) > 1:
         figures["growth"] = backtest_growth(city, model=name if name in MODELS else "blend", seed=seed)

@@ -66,4 +66,5 @@ def run(inputs: RunInputs, progress: Progress) -> Outcome:
     if len(roads):
         notices.append(message("density.roads_within_growth"))
     figures = {"metrics": {}, "forecast_year": year, **blocks[[*TOTALS, "changed", "unfamiliar"]].sum()}
+    figures["modelled_km"] = (blocks["difference"] * blocks["area_km2"]).sum()
     return Outcome(tables, figures, notices)

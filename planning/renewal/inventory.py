@@ -34,7 +34,8 @@ def assign_keys(table: gpd.GeoDataFrame, digest: str, known: set[str]) -> pd.Ser
     for key in sorted(known - set(keys)):
         name, _, place = key.rpartition("@")
         if name.startswith("name:") and place:
-            lost[name].append((key, *map(float, place.split(","))))
+            lon, lat = map(float, place.split(","))
+            lost[name].append((key, lon, lat))
     for row in keys.index[~by_id & ~unclear & centre.notna() & ~keys.isin(known)] if lost else ():
         if near := lost.get(f"name:{names[row]}"):
             metres = [Geod(ellps="WGS84").inv(centre[row].x, centre[row].y, *own[1:])[2] for own in near]

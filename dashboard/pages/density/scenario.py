@@ -21,6 +21,11 @@ def headline(run: Run) -> list[Figure]:
         Figure(_("Baseline shortfall"), f"{decimal(summary['baseline_shortfall_km'], 1)} km", year),
         Figure(_("With the scenario"), f"{decimal(summary['forecast_shortfall_km'], 1)} km", year),
         Figure(_("Difference"), f"{summary['shortfall_difference_km']:+z,.2f} km"),
+        Figure(
+            _("Roads that the model adds"),
+            f"{summary['modelled_km']:+z,.1f} km",
+            _("The shortfall takes them as built"),
+        ),
         Figure(_("Blocks changed"), decimal(summary["changed"], 0)),
     ]
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from dashboard.pages.drawing import ShapeField
@@ -37,13 +38,10 @@ class NewWorksForm(WorksForm):
 
 
 class AdoptionForm(forms.Form):
-    mode = forms.ChoiceField(label=_("Adopted mode"))
+    mode = forms.ChoiceField(
+        label=_("Adopted mode"),
+        choices={"": "—"} | {mode: format_lazy("{} {}", mode, name) for mode, name in MODE_NAMES.items()},
+    )
     reason = forms.CharField(
         label=_("Why it was adopted"), max_length=2000, widget=forms.Textarea({"rows": 2})
     )
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.fields["mode"].choices = {"": "—"} | {
-            mode: f"{mode} {name}" for mode, name in MODE_NAMES.items()
-        }  # type: ignore[attr-defined]

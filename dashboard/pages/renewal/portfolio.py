@@ -140,7 +140,7 @@ def add_page(request: HttpRequest, pk: int) -> HttpResponse:
         add_works(project, form.cleaned_data.pop("shape"), form.cleaned_data)
         return redirect(request.path)
     run = project.runs.published().filter(study=STUDY.name).first()
-    marks = [mark(entry.geometry, ORANGE, entry.values["name"]) for entry in added]
+    marks = [mark(entry.geometry, ORANGE, entry.values["name"]) for entry in added if entry.geometry]
     shown = run and map_settings(project, run, map_views(run), marks=marks)
     context = {
         "map": shown or map_settings(project, marks=marks),

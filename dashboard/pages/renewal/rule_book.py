@@ -55,7 +55,7 @@ class BookForm(forms.Form):
             for factor, names in FACTORS.items():
                 choices = [(name, name) for name in names]
                 self.fields[f"{mode}_{factor}"] = forms.MultipleChoiceField(choices=choices, required=False)
-        self.initial |= {
+        self.initial = dict(self.initial) | {
             f"{rule.mode}_{f}": list(own) for rule in book.rules for f, own in rule.classes.items()
         }
 

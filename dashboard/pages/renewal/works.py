@@ -48,7 +48,7 @@ def works_page(request: HttpRequest, pk: int, run: int, position: int) -> HttpRe
         request.POST if "adopt" in request.POST else None,
         initial={"mode": adoption.mode, "reason": adoption.reason}
         if adoption
-        else {"mode": row.values.get("mode")},
+        else {"mode": row.values["outcome"]},
     )
     if request.method == "POST" and _record(request, result, row, form, adopting):
         return redirect(request.path)
