@@ -30,9 +30,8 @@ def search(matrix: np.ndarray, target: np.ndarray, folds: list[Split], seed: int
             # A shorter model is the beginning of the longest, so one fit tries every count.
             booster = xgboost.train(FIXED | settings | {"seed": seed}, data, max(TREE_COUNTS))
             for count in TREE_COUNTS:
-                errors.append(
-                    np.sum((booster.inplace_predict(matrix[trial], (0, count)) - target[trial]) ** 2)
-                )
+                predicted = booster.inplace_predict(matrix[trial], iteration_range=(0, count))
+                errors.append(np.sum((predicted - target[trial]) ** 2))
         return errors
 
     totals = np.sum(Parallel(-1, prefer="threads")(delayed(squared_errors)(*fold) for fold in folds), axis=0)
