@@ -30,6 +30,7 @@ STUDIES = [
 ]
 JOB_KINDS = {
     "import": "planning.datasets.importing.import_dataset",
+    "preview": "planning.datasets.previews.make_preview",
     "run": "planning.runs.execution.execute_run",
     "demo": "planning.demo.loading.load_demo",
     "sort_photos": "planning.streets.sorting.sort_photos",

@@ -4,7 +4,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path, re_path
 from django.views.i18n import set_language
 
-from dashboard.pages import accounts, datasets, jobs, media, projects, runs
+from dashboard.pages import accounts, jobs, media, projects, runs
+from dashboard.pages.datasets import views as datasets
 
 admin.site.site_header = admin.site.site_title = "CityStrata"
 TILE = "<int:zoom>/<int:x>/<int:y>.pbf"
@@ -21,6 +22,7 @@ urlpatterns = [
     path("projects/<int:pk>/", projects.overview, name="project"),
     path("projects/<int:pk>/members/", projects.members, name="members"),
     path("projects/<int:pk>/data/", datasets.dataset_list, name="datasets"),
+    path("projects/<int:pk>/data/templates/<slug:role>/", datasets.blank, name="blank"),
     path("projects/<int:pk>/studies/<slug:name>/", runs.study_page, name="study"),
     path("projects/<int:pk>/streets/", include("dashboard.pages.streets.urls")),
     path("projects/<int:pk>/density/", include("dashboard.pages.density.urls")),

@@ -5,6 +5,7 @@ from functools import cache
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from planning.datasets.control_points import CONTROL_POINTS
 from planning.datasets.roles import Role
 from planning.runs.declaration import Study
 
@@ -22,4 +23,5 @@ def declarations() -> dict[str, Study]:
 
 @cache
 def roles() -> dict[str, Role]:
-    return {role.name: role for study in studies().values() for role in study.roles}
+    declared = [role for study in studies().values() for role in study.roles]
+    return {role.name: role for role in [*declared, CONTROL_POINTS]}

@@ -17,6 +17,9 @@ PACKAGES = {
         "LICENSE.txt",
     ],
     "@mapbox/mapbox-gl-draw@1.5.2": ["dist/mapbox-gl-draw.js", "LICENSE"],
+    "tus-js-client@4.3.1": ["dist/tus.min.js", "LICENSE"],
+    "gcoord@1.0.8": ["dist/index.mjs", "LICENSE"],
+    "client-zip@2.5.1": ["index.js", "LICENSE.txt"],
     "simple-icons@16.38.0": ["icons/mapillary.svg", "LICENSE.md", "DISCLAIMER.md"],
 }
 

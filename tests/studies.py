@@ -20,9 +20,9 @@ def finish(job):
         raise InputError(job.error["code"], **job.error["values"])
 
 
-def add(project, role, path, *, year=None, columns=None, crs="", append=False, **fields):
-    dataset = store_path(project, roles()[role], path, year=year, **fields)
-    finish(start_import(dataset, roles()[role], columns=columns or {}, crs=crs, append=append, here=True))
+def add(project, role, path, *, year=None, generated=False, **choices):
+    dataset = store_path(project, roles()[role], path, year=year, generated=generated)
+    finish(start_import(dataset, roles()[role], here=True, **choices))
     return dataset
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import django_filters
 from django.db.models import QuerySet
+from django.http import Http404, HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, viewsets
 from rest_framework.decorators import action
@@ -14,8 +15,11 @@ from rest_framework.response import Response
 
 from dashboard.access import get_project, level_to_steer, require, visible
 from dashboard.api import serializers
+from dashboard.api.downloads import FILE, AnyAccept, attachment
+from dashboard.exports.text import stream_faults
 from planning.datasets.models import Dataset
-from planning.datasets.services import check_choices, start_import, store_draft
+from planning.datasets.services import check_year, settle_choices, start_import, store_draft
+from planning.datasets.uploads import keep_upload
 from planning.jobs import lifecycle
 from planning.jobs.models import Job, State
 from planning.projects.models import Level, Project
@@ -90,12 +94,25 @@ class DatasetViewSet(OwnedViewSet):
         """Upload a file and queue its import. Poll the dataset until its job is done."""
         fields = _checked(serializers.UploadSerializer, request)
         project = get_project(request.user, fields.pop("project"), Level.ADMIN)
-        role, file = roles()[fields.pop("role")], fields.pop("file")
-        choices = {key: fields.pop(key) for key in ("columns", "crs", "layer", "append")}
-        check_choices(role, choices["columns"], choices["crs"])
-        dataset = store_draft(project, role, file.file, file.name, created_by=request.user, **fields)
-        start_import(dataset, role, **choices)
+        role, file, upload = roles()[fields.pop("role")], fields.pop("file", None), fields.pop("upload", None)
+        choices = {key: fields.pop(key) for key in ("columns", "units", "dates", "crs", "swap", "layer")}
+        append, fields["created_by"] = fields.pop("append"), request.user
+        settle_choices(project, role, **choices)
+        check_year(role, file.name if file else str(upload), fields.get("year"))
+        if file:
+            dataset = store_draft(project, role, file.file, file.name, **fields)
+        else:
+            dataset = keep_upload(project, role, str(upload), **fields)
+        start_import(dataset, role, append=append, **choices)
         return Response(self.get_serializer(dataset).data, status=202)
+
+    @extend_schema(responses=FILE)
+    @action(detail=True, content_negotiation_class=AnyAccept)
+    def faults(self, request: Request, pk: str) -> HttpResponseBase:
+        """The rows that could not be used, with their causes, as CSV. 404 if there are none."""
+        if not (dataset := self.get_object()).faults.exists():
+            raise Http404
+        return attachment(stream_faults(dataset), f"{dataset.role}-{dataset.pk}-unusable.csv")
 
 
 class RunViewSet(OwnedViewSet):

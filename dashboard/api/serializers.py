@@ -1,10 +1,12 @@
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from dashboard.api.schema import parameters_schema
 from dashboard.exports.bundle import summarise
+from planning.datasets.choices import DATE_ORDERS
 from planning.datasets.models import Dataset
 from planning.jobs.models import Job
 from planning.messages import in_words
@@ -51,6 +53,7 @@ class DatasetSerializer(serializers.ModelSerializer):
             "year",
             "name",
             "digest",
+            "choices",
             "generated",
             "credit",
             "withdrawn",
@@ -66,10 +69,18 @@ class DatasetSerializer(serializers.ModelSerializer):
 class UploadSerializer(serializers.Serializer):
     project = serializers.IntegerField()
     role = serializers.ChoiceField(list(roles()))
-    file = serializers.FileField()
+    file = serializers.FileField(required=False)
+    upload = serializers.UUIDField(
+        required=False, help_text="In place of `file`: the id of a finished tus upload."
+    )
     year = serializers.IntegerField(required=False)
     columns = serializers.JSONField(binary=True, default=dict, help_text='Headers by field, as {"lon": "X"}.')
-    crs = serializers.CharField(default="", help_text="EPSG:n, gcj02 or bd09.")
+    units = serializers.JSONField(
+        binary=True, default=dict, help_text='Units by field, as {"width_m": "cm"}.'
+    )
+    dates = serializers.ChoiceField(DATE_ORDERS, default="")
+    crs = serializers.CharField(default="", help_text="EPSG:n, gcj02, bd09 or local.")
+    swap = serializers.BooleanField(default=False, help_text="Exchange the two coordinates.")
     layer = serializers.CharField(default="", max_length=255, help_text="The sheet or layer.")
     append = serializers.BooleanField(default=False, help_text="Add its rows to the current ledger.")
     generated = serializers.BooleanField(default=False)
@@ -77,6 +88,13 @@ class UploadSerializer(serializers.Serializer):
 
     def validate_columns(self, columns: Any) -> dict[str, str]:
         return serializers.DictField(child=serializers.CharField(allow_blank=True)).run_validation(columns)
+
+    validate_units = validate_columns
+
+    def validate(self, fields: dict[str, Any]) -> dict[str, Any]:
+        if ("file" in fields) == ("upload" in fields):
+            raise serializers.ValidationError(_("Send either a file or the id of an upload."))
+        return fields
 
 
 class RunSerializer(serializers.ModelSerializer):

@@ -2,7 +2,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from rest_framework.routers import SimpleRouter
 
-from dashboard.api import resources, results
+from dashboard.api import resources, results, uploads
 
 app_name = "api"
 router = SimpleRouter()
@@ -14,6 +14,8 @@ router.register("jobs", resources.JobViewSet)
 
 urlpatterns = [
     *router.urls,
+    path("projects/<int:id>/uploads", uploads.UploadView.as_view(), name="uploads"),
+    path("projects/<int:id>/uploads/<uuid:upload>", uploads.UploadView.as_view(), name="upload"),
     path("runs/<int:id>/tables/<slug:table>/", results.RowsView.as_view(), name="rows"),
     path("runs/<int:id>/tables/<slug:table>.<slug:kind>", results.ExportView.as_view(), name="export"),
     path("runs/<int:id>/files/<str:name>", results.FileView.as_view(), name="file"),

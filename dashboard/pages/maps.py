@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
 from django.urls import reverse
 
 from dashboard.pages.presentation import MapView
+from ml.geo.projection import enclose
 from planning.datasets.models import newest
 from planning.datasets.tiles import MAX_ZOOM, MIN_ZOOM
 from planning.projects.models import Project
@@ -46,7 +46,7 @@ def map_settings(
     if not boxes:
         return None
     return {
-        "bounds": [*np.min(boxes, axis=0)[:2].tolist(), *np.max(boxes, axis=0)[2:].tolist()],
+        "bounds": enclose(boxes),
         "zooms": {"minzoom": MIN_ZOOM, "maxzoom": MAX_ZOOM},
         "backdrops": {dataset.role: _tiles("dataset_tile", dataset.pk) for dataset in backdrops},
         "tables": {name: _tiles("run_tile", run.pk, name) for name in placed if run},

@@ -17,15 +17,21 @@ def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
 
 
-def main_land_uses(codes: pd.Series) -> pd.Series:
-    """Main classes joined by `/`, with E for land that is not built on; missing where not recognised."""
+def main_land_uses(codes: pd.Series, given: Mapping[str, str] | None = None) -> pd.Series:
+    """Main classes joined by `/`, with E for land that is not built on; missing where not recognised.
+
+    `given` overrules the built-in words.
+    """
     table = load_toml("ml.renewal", "land_uses.toml")
+    mapped = {_plain(name): classes for name, classes in (given or {}).items()}
     names = {_plain(name): code for code, own in table["names"].items() for name in own}
     distinct = codes.dropna().unique()
-    if marks := set(map(_plain, distinct)).intersection(table["survey"]["marks"]):
+    if marks := (set(map(_plain, distinct)) - set(mapped)).intersection(table["survey"]["marks"]):
         raise InputError("renewal.survey_codes", codes=sorted(marks))
 
     def of_part(part: str) -> str | None:
+        if part in mapped:
+            return mapped[part]
         if part.isdigit():
             # A spreadsheet drops the leading zero of 0701.
             return names.get(part.zfill(len(part) + len(part) % 2)[:2])
@@ -34,6 +40,8 @@ def main_land_uses(codes: pd.Series) -> pd.Series:
         return names.get(part.rpartition("=")[2].removesuffix("用地").strip())
 
     def of_text(text: str) -> str | None:
+        if _plain(text) in mapped:
+            return mapped[_plain(text)]
         parts = [part.strip() for part in re.split(r"[/、,;+()]", _plain(text))]
         return "/".join(dict.fromkeys(filter(None, map(of_part, parts)))) or None
 

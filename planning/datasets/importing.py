@@ -1,16 +1,20 @@
 """The import job."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import geopandas as gpd
+import pandas as pd
 
-from ml.messages import InputError, Progress, message
-from planning.datasets.models import Dataset, newest
+from ml.messages import InputError, Progress, message, some
+from planning.datasets.faults import Faults
+from planning.datasets.models import ROWS, Dataset
 from planning.datasets.readers.photos import read_photos
+from planning.datasets.readers.places import name_crs
 from planning.datasets.readers.rasters import check_raster
-from planning.datasets.reading import read_rows
+from planning.datasets.reading import open_source, place_rows, type_rows
+from planning.datasets.roles import Role
 from planning.datasets.services import start_import
 from planning.datasets.tiles import write_tiles
 from planning.jobs.models import Job
@@ -28,56 +32,64 @@ def blaming(dataset: Dataset) -> Iterator[None]:
 
 
 def import_dataset(job: Job, progress: Progress) -> dict[str, Any]:
-    dataset = job.dataset
+    dataset, faults = job.dataset, Faults()
     role = roles()[dataset.role]
     progress(0, message("datasets.reading"))
-    with blaming(dataset):
+    with blaming(dataset), ExitStack() as afterwards:
+        afterwards.callback(faults.save, dataset.faults)
         match role.format_of(dataset.original):
             case "raster":
-                return {"crs": check_raster(dataset.original, dataset.crs)}
+                return _name_system(check_raster(dataset.original, dataset.chosen.system))
             case "archive":
                 assert role.check_archive is not None
                 return role.check_archive(dataset.original)
             case "photos":
-                frame, notices = read_photos(dataset.original, dataset.name, job.project.folder, progress)
-                report: dict[str, Any] = {"notices": notices}
+                frame, report = _import_photos(dataset, faults, progress)
             case _:
-                reading = read_rows(
-                    dataset.original,
-                    role,
-                    chosen=dataset.columns,
-                    crs=dataset.crs,
-                    layer=dataset.layer,
-                    load_roads=lambda: _current_roads(job),
-                )
-                frame = reading.frame
-                report = {key: getattr(reading, key) for key in ("columns", "unused", "crs", "notices")}
-                if (earlier := dataset.extends) and role.append:
-                    frame, joining = role.append(
-                        earlier.frame(), frame, earlier.report["columns"], reading.columns
-                    )
-                    report |= {"columns": earlier.report["columns"] | reading.columns}
-                    report["notices"] += joining
-                if role.look_over:
-                    report["notices"] += role.look_over(frame, report["columns"])
-    frame.to_parquet(job.folder / "rows.parquet")
+                frame, report = _import_rows(dataset, role, faults, progress)
+    frame.to_parquet(job.folder / ROWS)
     if isinstance(frame, gpd.GeoDataFrame):
         report["bounds"] = frame.total_bounds.tolist()
     if role.backdrop:
-        progress(0.5, message("runs.drawing"))
+        progress(0.8, message("runs.drawing"))
         write_tiles(frame[["geometry"]], job.folder, role.name)
     return {**report, "rows": len(frame)}
 
 
+def _name_system(system: str) -> dict[str, str]:
+    return {"system": system, "crs": name_crs(system)} if system else {}
+
+
+def _import_photos(
+    dataset: Dataset, faults: Faults, progress: Progress
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    frame, others = read_photos(dataset.original, dataset.name, dataset.project.folder, progress)
+    faults.add(list(others), message("datasets.not_a_photo"), list(others.values()))
+    notice = message("datasets.photos_unreadable", count=len(others), files=some(others.values(), 50))
+    return frame, {"notices": [notice] if others else []}
+
+
+def _import_rows(
+    dataset: Dataset, role: Role, faults: Faults, progress: Progress
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    source = open_source(dataset.original, role, dataset.chosen)
+    progress(0.4, message("datasets.checking"))
+    typed = type_rows(source, role, dataset.chosen, faults)
+    reading = place_rows(typed, role, dataset.chosen, dataset.ground(), faults)
+    frame, columns, notices = reading.frame, reading.columns, reading.notices
+    if (earlier := dataset.extends) and role.append:
+        frame, joining = role.append(earlier.frame(), frame, earlier.report["columns"], columns)
+        columns, notices = earlier.report["columns"] | columns, notices + joining
+    if role.look_over:
+        notices = notices + role.look_over(frame, columns)
+    report = {"columns": columns, "unused": reading.unused, "notices": notices, "shape": source.shape}
+    return frame, report | _name_system(reading.system)
+
+
 def import_here(dataset: Dataset, *, crs: str = "") -> None:
     """For a job that has made a file: imports it in this process, and fails as the import does."""
-    job = start_import(dataset, roles()[dataset.role], columns={}, crs=crs, here=True)
+    job = start_import(dataset, roles()[dataset.role], crs=crs, here=True)
     perform_here(job)
     if not job.done:
         error = job.error or message("datasets.cancelled", file=dataset.name)
         raise InputError(error["code"], **error["values"])
-
-
-def _current_roads(job: Job) -> gpd.GeoDataFrame | None:
-    roads = newest(job.project.datasets.current(), "roads")
-    return roads.frame() if roads else None

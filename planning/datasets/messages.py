@@ -3,11 +3,13 @@ from django.utils.translation import gettext_lazy as _
 TEXTS = {
     "in_file": _("{file}: {problem}"),
     "reading": _("Reading the file"),
+    "checking": _("Checking the rows"),
     "reading_photos": _("Reading photos: {done} of {count}"),
     "importing": _("Importing {file}"),
     "cancelled": _("The import of {file} was cancelled."),
     # The file as a whole
     "path_missing": _("There is no file or folder at {path}. Check the path."),
+    "upload_unfinished": _("The upload is unfinished or has expired. Choose the file again."),
     "wrong_format": _("{file} cannot be read as {role}. Use one of: {suffixes}."),
     "year_missing": _("{file}: say which year it shows (in a command, {role}:YEAR=PATH)."),
     "year_unwanted": _("The role {role} takes no year. Leave it out."),
@@ -29,6 +31,7 @@ TEXTS = {
     "zip_locked": _("The zip has a password. Zip it again without one."),
     "shapefile_incomplete": _("The shapefile lacks its {parts}. Put all its parts in the zip."),
     "no_layer": _("It holds no shapefile or layer with geometry. Check that it is the right file."),
+    "several_sources": _("The zip holds several geodatabases or KML documents. Zip one at a time."),
     "layer_absent": _("It has no sheet or layer “{layer}”. Choose one of: {layers}."),
     "layer_ambiguous": _(
         "Several sheets or layers could be meant: {layers}. Choose one (in a command, --layer)."
@@ -56,6 +59,7 @@ TEXTS = {
         "Several columns could be “{field}”: {headers}. Choose one (in a command, --column)."
     ),
     "coordinates_missing": _("No column was recognised as “{field}”. Choose it (in a command, --column)."),
+    "unit_unknown": _("“{unit}” is no unit of “{field}”. Use one of: {units}."),
     # Values
     "value_missing": _("Row {row} has nothing under “{column}”. Fill it in or remove the row."),
     "bad_value": _("Row {row}, column “{column}”, holds “{value}”. {problem}"),
@@ -68,11 +72,13 @@ TEXTS = {
     "too_low": _("It must be at least {least}."),
     "too_high": _("It must be at most {most}. Check its unit."),
     "not_a_date": _("Write a date there, such as 2023-09-05."),
-    "date_unclear": _("That could be day-first or month-first. Write dates year-first, as 2023-09-05."),
+    "date_unclear": _(
+        "That could be day-first or month-first. Choose the order (in a command, --dates), or write 2023-09-05."
+    ),
     "not_yes_or_no": _("Write yes or no there."),
     "not_a_code": _("Write one of: {codes}."),
     # Places
-    "crs_unknown": _("“{crs}” is not a known coordinate system. Use EPSG:n, gcj02 or bd09."),
+    "crs_unknown": _("“{crs}” is not a known coordinate system. Use EPSG:n, gcj02, bd09 or local."),
     "crs_unwanted": _("The role {role} takes no coordinate system. Leave it out."),
     "crs_missing": _("It does not say which coordinate system it uses. Choose one (in a command, --crs)."),
     "crs_in_china": _(
@@ -84,8 +90,7 @@ TEXTS = {
         "system that match."
     ),
     "axes_swapped": _(
-        "The two coordinates look swapped; a surveyor's X is the northing. Exchange the columns chosen for "
-        "lon and lat, or export the layer again."
+        "The two coordinates look swapped; a surveyor's X is the northing. Choose to swap them (in a command, --swap)."
     ),
     "outside_crs": _(
         "Row {row} lies at {x}, {y}, which is impossible in {crs}. Correct the row, or choose the right "
@@ -94,7 +99,20 @@ TEXTS = {
     "nothing_placed": _(
         "No row has coordinates or geometry of the kind that this role needs. Check the role."
     ),
+    "no_control_points": _("The city's own grid needs control points. Import those first."),
+    "few_control_points": _("It takes at least {least} different control points."),
+    "control_points_in_line": _("The control points lie nearly in a line. Add one that is well off it."),
+    "control_point_off": _(
+        "The control points fit no one grid: row {row} is {metres} m off, and the limit is {most} m. Check it."
+    ),
+    # Causes, beside a row
+    "no_record": _("A total, a footnote or a repeated header."),
+    "no_place": _("It has no coordinates, lies at 0, 0, or has another kind of geometry."),
+    "not_a_photo": _("It is no readable photo, or is past the limit of bytes or pixels."),
     # Notices
+    "far_away": _("It lies {km} km from the project's other data. Check its coordinate system and zone."),
+    "grid_fitted": _("The grid fits the {count} control points to {metres} m (RMS)."),
+    "residual": _("Row {row}: a residual of {metres} m."),
     "totals_skipped": _(
         "Totals, footnotes and repeated headers are not records, and were left out: rows {rows}."
     ),

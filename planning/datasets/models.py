@@ -7,11 +7,16 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from ml.geo.projection import enclose
 from ml.messages import Message, message
+from planning.datasets.choices import Choices
+from planning.datasets.ground import Ground
 from planning.datasets.readers.cells import Cells
 from planning.jobs.models import Job, State
 from planning.projects.models import Project
 from planning.registry import roles
+
+ROWS = "rows.parquet"
 
 
 class DatasetQuerySet(models.QuerySet["Dataset"]):
@@ -32,9 +37,9 @@ class Dataset(models.Model):
     year = models.PositiveSmallIntegerField(null=True, blank=True)
     name = models.CharField(max_length=255, help_text="The file's name when it was uploaded.")
     digest = models.CharField(max_length=64, help_text="SHA-256 of the file.")
-    columns = models.JSONField(default=dict, help_text="The headers that the user chose, by field.")
-    crs = models.CharField(max_length=20, blank=True, help_text="The coordinate system that the user chose.")
-    layer = models.CharField(max_length=255, blank=True, help_text="The sheet or layer that the user chose.")
+    choices = models.JSONField(
+        default=dict, help_text="How the user said to read it: the fields of `Choices`."
+    )
     extends = models.ForeignKey(
         "self",
         models.CASCADE,
@@ -65,8 +70,28 @@ class Dataset(models.Model):
         return self.project.folder / "originals" / f"{self.digest}{Path(self.name).suffix.lower()}"
 
     @property
+    def chosen(self) -> Choices:
+        return Choices(**self.choices)
+
+    @property
+    def faults(self) -> Path:
+        """Its unusable rows, if it has any. They lie outside the job's folder, which a failure removes."""
+        return self.project.folder / "faults" / f"{self.job_id}.jsonl"
+
+    def ground(self) -> Ground:
+        """The project's other data: its roads and boundary, or else whatever has places."""
+        others = [
+            own
+            for own in self.project.datasets.current()
+            if own.report.get("bounds") and (own.role, own.year) != (self.role, self.year)
+        ]
+        boxes = [own.report["bounds"] for own in [d for d in others if roles()[d.role].backdrop] or others]
+        roads = newest(others, "roads")
+        return Ground(enclose(boxes), roads.folder / ROWS if roads else None)
+
+    @property
     def report(self) -> dict[str, Any]:
-        """What the import found: `rows`, `columns`, `unused`, `crs`, `bounds` and `notices`."""
+        """What the import found: `rows`, `columns`, `unused`, `crs`, `system`, `bounds` and `notices`."""
         return self.job.result if self.job else {}
 
     @property
@@ -86,7 +111,7 @@ class Dataset(models.Model):
     def frame(self) -> pd.DataFrame:
         """The typed rows, indexed by their number in the file, with WGS84 geometry where there are places."""
         read = gpd.read_parquet if self.report.get("bounds") else pd.read_parquet
-        return blank_fields(read(self.folder / "rows.parquet"), self.role)
+        return blank_fields(read(self.folder / ROWS), self.role)
 
 
 def blank_fields(frame: pd.DataFrame, role: str) -> pd.DataFrame:

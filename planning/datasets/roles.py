@@ -38,6 +38,8 @@ class Field:
     """Although required, the column may have blanks."""
     spans: bool = False
     """A cell merged over several rows holds for each. An amount counts only in the first."""
+    quantity: str = ""
+    """The table of vocabulary.toml from which the user may choose its unit."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,11 @@ class Role:
     @property
     def suffixes(self) -> list[str]:
         return [suffix for kind in self.formats for suffix in SUFFIXES[kind]]
+
+    @property
+    def placed(self) -> bool:
+        """Its files have a coordinate system."""
+        return bool(self.dimensions) or "raster" in self.formats
 
     def format_of(self, path: Path) -> Format:
         kinds = [kind for kind in self.formats if path.suffix in SUFFIXES[kind]]

@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 import tempfile
-from collections.abc import Mapping
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZipFile
@@ -11,9 +11,11 @@ from zipfile import ZipFile
 from django.db import transaction
 
 from ml.messages import InputError
+from planning.datasets.choices import Choices
+from planning.datasets.control_points import CONTROL_POINTS, grid_of
 from planning.datasets.models import Dataset, newest
 from planning.datasets.readers import limits
-from planning.datasets.readers.places import parse_crs
+from planning.datasets.readers.places import LOCAL
 from planning.datasets.readers.vectors import SHAPEFILE_PARTS
 from planning.datasets.roles import Role
 from planning.jobs import lifecycle
@@ -23,30 +25,42 @@ from planning.projects.models import Project
 YEARS = range(1900, 2201)
 
 
-def store_draft(
-    project: Project, role: Role, file: IO[bytes], name: str, *, year: int | None = None, **fields: Any
-) -> Dataset:
-    """Keep the file, to be imported once the user has said how to read it."""
+def check_name(role: Role, name: str) -> None:
     if Path(name).suffix.lower() not in role.suffixes:
         raise InputError("datasets.wrong_format", file=name, role=role.name, suffixes=role.suffixes)
+
+
+def check_year(role: Role, name: str, year: int | None) -> None:
     if year is None and role.year == "required":
         raise InputError("datasets.year_missing", file=name, role=role.name)
     if year is not None and role.year == "none":
         raise InputError("datasets.year_unwanted", role=role.name)
     if year is not None and year not in YEARS:
         raise InputError("datasets.year_invalid", year=year)
-    limits.check_bytes(file.seek(0, 2), limits.UPLOAD_BYTES)
-    file.seek(0)
-    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
-    dataset = Dataset(project=project, role=role.name, year=year, name=name[-255:], digest=digest, **fields)
-    dataset.original.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=dataset.original.parent) as scratch:
-        file.seek(0)
-        with Path(scratch, "copy").open("wb") as copy:
-            shutil.copyfileobj(file, copy)
-        Path(scratch, "copy").replace(dataset.original)
+
+
+def keep_draft(project: Project, role: Role, path: Path, name: str, **fields: Any) -> Dataset:
+    """Takes over a file in the project's folder, to be imported once the user has said how to read it."""
+    check_name(role, name)
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    dataset = Dataset(project=project, role=role.name, name=name[-255:], digest=digest, **fields)
+    dataset.original.parent.mkdir(exist_ok=True)
+    path.replace(dataset.original)
     dataset.save()
     return dataset
+
+
+def store_draft(project: Project, role: Role, file: IO[bytes], name: str, **fields: Any) -> Dataset:
+    """As `keep_draft`, with a copy of an open file."""
+    check_name(role, name)
+    limits.check_bytes(file.seek(0, 2), limits.UPLOAD_BYTES)
+    file.seek(0)
+    project.folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=project.folder) as scratch:
+        with Path(scratch, "copy").open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+        return keep_draft(project, role, Path(scratch, "copy"), name, **fields)
 
 
 def store_path(project: Project, role: Role, path: Path, **fields: Any) -> Dataset:
@@ -70,14 +84,15 @@ def store_path(project: Project, role: Role, path: Path, **fields: Any) -> Datas
         return store_draft(project, role, packed, f"{name}.zip", **fields)
 
 
-def check_choices(role: Role, columns: Mapping[str, str], crs: str) -> str:
-    """Refuse fields that the role lacks, and return the coordinate system in its stored spelling."""
-    keys = [field.key for field in role.fields]
-    if unknown := [key for key in columns if key not in keys]:
-        raise InputError("datasets.field_unknown", field=unknown[0], role=role.name, fields=keys or ["—"])
-    if crs and not role.dimensions and "raster" not in role.formats:
-        raise InputError("datasets.crs_unwanted", role=role.name)
-    return parse_crs(crs) if crs else ""
+def settle_choices(project: Project, role: Role, **given: Any) -> Choices:
+    """Checked and, for the city's own grid, with that grid as the control points now give it."""
+    choices = Choices(**given).checked(role)
+    if choices.crs != LOCAL:
+        return choices
+    if not (points := newest(project.datasets.current(), CONTROL_POINTS.name)):
+        raise InputError("datasets.no_control_points")
+    grid = grid_of(points.frame())
+    return replace(choices, grid=grid.crs.to_wkt(), x_north=grid.x_north)
 
 
 def _last_version(dataset: Dataset, role: Role) -> Dataset:
@@ -97,18 +112,14 @@ def _last_version(dataset: Dataset, role: Role) -> Dataset:
 
 @transaction.atomic
 def start_import(
-    dataset: Dataset,
-    role: Role,
-    *,
-    columns: Mapping[str, str],
-    crs: str = "",
-    layer: str = "",
-    append: bool = False,
-    here: bool = False,
+    dataset: Dataset, role: Role, *, append: bool = False, here: bool = False, **given: Any
 ) -> Job:
-    """Import with these choices. A file that has been imported before becomes a new version."""
-    dataset.crs = check_choices(role, columns, crs)
-    dataset.columns, dataset.layer, dataset.withdrawn = dict(columns), layer, False
+    """Import with the `given` choices. A file that has been imported before becomes a new version."""
+    check_year(role, dataset.name, dataset.year)
+    choices = settle_choices(dataset.project, role, **given)
+    if choices.swap and role.format_of(dataset.original) == "raster":
+        raise InputError("datasets.raster_unplaced")
+    dataset.choices, dataset.withdrawn = asdict(choices), False
     dataset.extends = _last_version(dataset, role) if append else None
     dataset.generated |= bool(dataset.extends and dataset.extends.generated)
     if Dataset.objects.select_for_update().get(pk=dataset.pk).job_id is not None:

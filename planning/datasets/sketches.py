@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO
 
 from ml.messages import InputError
+from planning.datasets.choices import Choices
 from planning.datasets.readers import limits
 from planning.datasets.readers.archives import open_zip
 from planning.datasets.reading import Reading, read_rows
@@ -24,7 +25,7 @@ def read_sketch(file: IO[bytes], name: str, role: Role) -> Reading:
         path = Path(scratch, f"sketch{suffix}")
         with path.open("wb") as copy:
             shutil.copyfileobj(file, copy)
-        if suffix == ".zip":
+        if suffix in (".zip", ".kmz"):
             with open_zip(path, most_bytes=MOST_BYTES):
                 pass
-        return read_rows(path, role, chosen={})
+        return read_rows(path, role, Choices())

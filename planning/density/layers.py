@@ -91,7 +91,7 @@ def _fuse(
         if roles()[dataset.role].format_of(dataset.original) != "raster":
             return dataset.frame()
         with blaming(dataset):
-            return read_window(dataset.original, dataset.crs, tuple(extent.total_bounds))
+            return read_window(dataset.original, dataset.chosen.system, tuple(extent.total_bounds))
 
     settings = inputs.parameters
     legend = legends().get(settings["legend"], {})

@@ -150,7 +150,12 @@ STUDY = Study(
             ("raster", "vector"),
             (
                 Field(
-                    "population", _("Population"), number("count", least=0), required=True, may_be_blank=True
+                    "population",
+                    _("Population"),
+                    number("count", least=0),
+                    required=True,
+                    may_be_blank=True,
+                    quantity="count",
                 ),
             ),
             dimensions=(POLYGONS,),

@@ -60,13 +60,13 @@ def values_of(works: Works) -> dict[str, Any]:
 def gather_works(table: gpd.GeoDataFrame, book: Book, inputs: RunInputs) -> tuple[list[Works], list[Message]]:
     notices: list[Message] = []
     listed = inputs.dataset("works")
-    land_use = _read_land_uses(listed, table["land_use"], notices) if listed else table["land_use"]
+    land_use = _read_land_uses(listed, table["land_use"], inputs, notices) if listed else table["land_use"]
     strengths = pd.DataFrame()
     if len(places := table.geometry.dropna()):
         places = places.to_crs(local_crs(places))
         if zoning := inputs.dataset("land_use"):
             zones = zoning.frame().to_crs(places.crs)
-            zones["land_use"] = _read_land_uses(zoning, zones["code"], notices)
+            zones["land_use"] = _read_land_uses(zoning, zones["code"], inputs, notices)
             derived = zone_of(places, zones.dropna(subset="land_use")).reindex(table.index)
             land_use = land_use.where(table["land_use"].notna(), derived)
         strengths = _read_surroundings(places, book, inputs, notices)
@@ -84,9 +84,12 @@ def gather_works(table: gpd.GeoDataFrame, book: Book, inputs: RunInputs) -> tupl
     return works, notices
 
 
-def _read_land_uses(dataset: Dataset, codes: pd.Series, notices: list[Message]) -> pd.Series:
+def _read_land_uses(
+    dataset: Dataset, codes: pd.Series, inputs: RunInputs, notices: list[Message]
+) -> pd.Series:
+    mapping = inputs.frame("land_use_map")
     with blaming(dataset):
-        classes = main_land_uses(codes)
+        classes = main_land_uses(codes, None if mapping is None else dict(mapping.to_numpy()))
     if len(unmapped := codes[classes.isna()].dropna()):
         problem = message("renewal.land_uses_unmapped", values=some(unmapped, 20))
         notices.append(dataset.about(problem))

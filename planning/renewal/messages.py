@@ -49,7 +49,9 @@ TEXTS = {
     "no_places": _("The works have no coordinates, so nothing was derived from the map."),
     "land_use_unknown": _("Works whose land use is unknown: {count}."),
     "location_unknown": _("Works whose surroundings are unknown: {count}."),
-    "land_uses_unmapped": _("These land uses were not recognised, and count as unknown: {values}."),
+    "land_uses_unmapped": _(
+        "These land uses were not recognised, and count as unknown: {values}. A land-use mapping can assign them."
+    ),
     "pois_unmapped": _(
         "Points of interest that count for no location case: {count} ({categories}). A POI mapping can assign them."
     ),

@@ -79,10 +79,10 @@ STUDY = Study(
                 *(NAME, LON, LAT),
                 Field("category", _("Category"), _codes("category", CATEGORIES, several=False)),
                 Field("land_use", _("Land use")),
-                Field("height_m", _("Clear height (m)"), _size("length", most=100)),
-                Field("width_m", _("Clear width (m)"), _size("length", most=1000)),
-                Field("area_m2", _("Area (m²)"), _size("area")),
-                Field("depth_m", _("Depth (m)"), number("length")),
+                Field("height_m", _("Clear height (m)"), _size("length", most=100), quantity="length"),
+                Field("width_m", _("Clear width (m)"), _size("length", most=1000), quantity="length"),
+                Field("area_m2", _("Area (m²)"), _size("area"), quantity="area"),
+                Field("depth_m", _("Depth (m)"), number("length"), quantity="length"),
                 Field("level_entry", _("Level entrance"), yes_or_no),
                 *map(_factor, ("section", "depth_layer", "location")),
                 Field("hold", _("Reason to hold"), _hold_reason),
@@ -118,6 +118,20 @@ STUDY = Study(
             (
                 POI_CATEGORY,
                 Field("location", FACTOR_NAMES["location"], _factor("location").parse, True, True),
+            ),
+        ),
+        Role(
+            "land_use_map",
+            _("Land-use mapping"),
+            _(
+                "The main class (R, A, B, M, W, S, U, G, or E for any other) of each land use that is not recognised."
+            ),
+            ("table",),
+            (
+                Field("code", _("Land-use code"), required=True),
+                Field(
+                    "land_use", _("Land use"), _codes("land_use", [*FACTORS["land_use"], "E"]), required=True
+                ),
             ),
         ),
         Role(

@@ -101,7 +101,13 @@ def _identify(rows: pd.DataFrame, keys: list[str]) -> tuple[pd.Series, pd.Series
     """Text that is equal for equal rows, counting which of several it is; and text that is equal within a day."""
 
     def spell(own: Any) -> pd.Series:
-        return own.round(6).astype(object).fillna("").map(str).agg("\t".join, axis=1)
+        return (
+            own.round(dict.fromkeys(own.select_dtypes("number"), 6))
+            .astype(object)
+            .fillna("")
+            .map(str)
+            .agg("\t".join, axis=1)
+        )
 
     text = spell(rows[keys])
     return text + "#" + text.groupby(text).cumcount().astype("str"), spell(rows[DAY])

@@ -63,7 +63,7 @@ ROLES = (
         ("table",),
         (
             Field("date", _("Date"), date, spans=True),
-            Field("advance", _("Advance"), number("length", least=0)),
+            Field("advance", _("Advance"), number("length", least=0), quantity="length"),
             *(START, END, RANGE, FACE, GRADE),
             Field("position", _("Position"), notation.label, spans=True),
             Field("hours", _("Planned hours"), notation.hours),

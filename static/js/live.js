@@ -12,6 +12,7 @@ for (const form of document.querySelectorAll("[data-live]")) {
     if (html) answer.innerHTML = html;
     else answer.textContent = answer.dataset.failed;
     answer.ariaBusy = false;
+    answer.dispatchEvent(new Event("answered"));
   }
   form.addEventListener("input", ask);
   // It may have been edited before this script arrived, or filled in again by the Back button.

@@ -125,4 +125,8 @@ export const ready = map.once("load").then(() => {
     map.on("mousemove", ({ point }) => (map.getCanvas().style.cursor = featureAt(point) ? "pointer" : ""));
   }
   map.once("idle", () => (box.dataset.drawn = ""));
+  map.triggerRepaint();
 });
+
+export const fit = (bounds) => map.fitBounds(bounds, { padding: 30, maxZoom: 16, animate: false });
+export const setMarks = (features) => map.getSource("marks").setData({ type: "FeatureCollection", features });

@@ -22,7 +22,10 @@ def addresses(db, run):
     reads = [
         *(*renewal, f"/projects/{p}/renewal/reliability/", f"/projects/{p}/tunnels/what-if/"),
         *(f"/projects/{p}/density/scenarios/", scenario),
-        *(f"/projects/{p}/{tail}" for tail in ("", "data/", "studies/streets/", f"photos/{digest}.jpg")),
+        *(
+            f"/projects/{p}/{tail}"
+            for tail in ("", "data/", "data/templates/works/", "studies/streets/", f"photos/{digest}.jpg")
+        ),
         *(f"/datasets/{roads.pk}/{tail}" for tail in ("", "original/", "tiles/4/9/4.pbf")),
         *(f"/runs/{r}/{tail}" for tail in ("", "works/", "works/0/", "works/tiles/4/9/4.pbf")),
         *(f"/api/runs/{r}/{tail}" for tail in ("", "tables/works/", "tables/works.csv")),

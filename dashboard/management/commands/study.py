@@ -11,10 +11,13 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from dashboard.exports.bundle import write_bundle
+from dashboard.exports.text import stream_faults
 from dashboard.management.database import migrate
 from ml.messages import InputError, Message
+from planning.datasets.choices import Choices
+from planning.datasets.control_points import CONTROL_POINTS
 from planning.datasets.roles import Role
-from planning.datasets.services import check_choices, start_import, store_path
+from planning.datasets.services import check_year, start_import, store_path
 from planning.jobs.models import Job
 from planning.jobs.work import perform_here
 from planning.messages import say
@@ -27,10 +30,13 @@ from planning.runs.services import start_run
 FORMS = {
     "input": "ROLE[:YEAR]=PATH",
     "column": "ROLE[:YEAR].FIELD=HEADER",
+    "unit": "ROLE[:YEAR].FIELD=UNIT",
+    "dates": "ROLE=day-first|month-first",
     "crs": "ROLE=CRS",
     "layer": "ROLE=NAME",
     "set": "KEY=VALUE",
 }
+TICKS = ("append", "swap")
 ASSIGNMENT = re.compile(r"(\w+)(?::(\d+))?(?:\.(\w+))?=(.*)", re.DOTALL)
 
 
@@ -39,9 +45,7 @@ class Input:
     role: Role
     year: int | None
     path: Path
-    columns: dict[str, str] = field(default_factory=dict)
-    crs: str = ""
-    layer: str = ""
+    choices: dict[str, Any] = field(default_factory=dict)
     append: bool = False
 
 
@@ -49,14 +53,14 @@ def _assignments(flag: str, options: dict[str, Any]) -> list[tuple[str, int | No
     parsed = []
     for text in options[flag]:
         match = ASSIGNMENT.fullmatch(text)
-        if not match or bool(match[3]) != (flag == "column"):
+        if not match or bool(match[3]) != (flag in ("column", "unit")):
             raise CommandError(f"Write --{flag} {FORMS[flag]}, not “{text}”.")
         parsed.append((match[1], int(match[2]) if match[2] else None, match[3], match[4]))
     return parsed
 
 
 def _gather_inputs(study: Study, options: dict[str, Any]) -> list[Input]:
-    roles = {role.name: role for role in study.roles}
+    roles = {role.name: role for role in (*study.roles, CONTROL_POINTS)}
     inputs: list[Input] = []
     for name, year, _, path in _assignments("input", options):
         if name not in roles:
@@ -66,23 +70,25 @@ def _gather_inputs(study: Study, options: dict[str, Any]) -> list[Input]:
         if not path:
             raise CommandError(f"--input {name} has no path.")
         inputs.append(Input(roles[name], year, Path(path).expanduser()))
-    for flag in ("column", "crs", "layer"):
+    for flag in ("column", "unit", "dates", "crs", "layer"):
         for name, year, key, value in _assignments(flag, options):
             meant = [given for given in inputs if given.role.name == name and year in (None, given.year)]
             if not meant:
                 raise CommandError(f"--{flag} names “{name}”, but there is no such --input.")
             for given in meant:
                 if key:
-                    given.columns[key] = value
+                    given.choices.setdefault(f"{flag}s", {})[key] = value
                 else:
-                    setattr(given, flag, value)
-    for name in set(options["append"]) - {given.role.name for given in inputs}:
-        raise CommandError(f"--append names “{name}”, but there is no such --input.")
+                    given.choices[flag] = value
+    for flag in TICKS:
+        for name in set(options[flag]) - {given.role.name for given in inputs}:
+            raise CommandError(f"--{flag} names “{name}”, but there is no such --input.")
     for given in inputs:
-        given.append = given.role.name in options["append"]
-        check_choices(given.role, given.columns, given.crs)
-    # Roads go first, because they can settle the coordinate system of a table.
-    return sorted(inputs, key=lambda given: given.role.name != "roads")
+        given.append, given.choices["swap"] = (given.role.name in options[flag] for flag in TICKS)
+        Choices(**given.choices).checked(given.role)
+        check_year(given.role, given.path.name, given.year)
+    # These go first, because they place the others.
+    return sorted(inputs, key=lambda given: (given.role != CONTROL_POINTS, given.role.name != "roads"))
 
 
 class Command(BaseCommand):
@@ -94,7 +100,8 @@ class Command(BaseCommand):
         parser.add_argument("--out", required=True, type=Path, metavar="DIR")
         for flag, form in FORMS.items():
             parser.add_argument(f"--{flag}", action="extend", nargs="+", default=[], metavar=form)
-        parser.add_argument("--append", action="extend", nargs="+", default=[], metavar="ROLE")
+        for flag in TICKS:
+            parser.add_argument(f"--{flag}", action="extend", nargs="+", default=[], metavar="ROLE")
         parser.add_argument("--project", metavar="NAME", help="By default a new project.")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -105,7 +112,7 @@ class Command(BaseCommand):
             study.parameters.settle(parameters)
             options["out"].mkdir(parents=True, exist_ok=True)
             migrate()
-            run = self.run_in_project(options["project"], study, inputs, parameters)
+            run = self.run_in_project(options["project"], study, inputs, parameters, options["out"])
             write_bundle(run, options["out"])
         except InputError as error:
             raise CommandError(say(error.message)) from error
@@ -118,7 +125,7 @@ class Command(BaseCommand):
         self.stdout.write(f"The results are in {options['out']}, and in the project “{run.project}”.")
 
     def run_in_project(
-        self, name: str | None, study: Study, inputs: list[Input], given: dict[str, str]
+        self, name: str | None, study: Study, inputs: list[Input], given: dict[str, str], out: Path
     ) -> Run:
         named = list(Project.objects.filter(name=name)) if name else []
         if len(named) > 1:
@@ -127,9 +134,7 @@ class Command(BaseCommand):
         project = named[0] if named else Project.objects.create(name=fresh_name[:200])
         try:
             for each in inputs:
-                dataset = store_path(project, each.role, each.path, year=each.year)
-                choices = {key: getattr(each, key) for key in ("columns", "crs", "layer", "append")}
-                self.perform(start_import(dataset, each.role, here=True, **choices), dataset.name)
+                self.import_file(project, each, out)
             run = start_run(project, study, given, here=True)
             self.perform(run.job, study.name)
         except BaseException:
@@ -137,6 +142,19 @@ class Command(BaseCommand):
                 project.delete()
             raise
         return run
+
+    def import_file(self, project: Project, given: Input, out: Path) -> None:
+        dataset = store_path(project, given.role, given.path, year=given.year)
+        (listed := out / f"{given.role.name}{given.year or ''}-unusable.csv").unlink(missing_ok=True)
+        try:
+            self.perform(
+                start_import(dataset, given.role, append=given.append, here=True, **given.choices),
+                dataset.name,
+            )
+        finally:
+            if dataset.faults.exists():
+                with listed.open("wb") as file:
+                    file.writelines(stream_faults(dataset))
 
     def perform(self, job: Job, title: str) -> None:
         form = "{desc}: {percentage:3.0f}% {elapsed}{postfix}"

@@ -1,5 +1,7 @@
 """Zip files. Members are read by entry and never written under their own names."""
 
+import shutil
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,16 +13,20 @@ from planning.datasets.readers import limits
 from planning.datasets.readers.text import decode
 
 UTF8_FLAG, ENCRYPTED_FLAG = 0x800, 0x1
+ENTRIES, DIRECTORY_BYTES = 4, 5  # In the record at the end of a zip.
+ENTRY_BYTES = 400
 CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
 @contextmanager
 def open_zip(path: Path, *, most_bytes: int = limits.UNPACKED_BYTES) -> Iterator[ZipFile]:
     try:
+        with path.open("rb") as file:  # ZipFile would read the whole directory before it could be counted.
+            end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
+        if end and (end[ENTRIES] > limits.MEMBERS or end[DIRECTORY_BYTES] > limits.MEMBERS * ENTRY_BYTES):
+            raise InputError("datasets.too_many_members", most=limits.MEMBERS)
         with ZipFile(path) as archive:
             entries = archive.infolist()
-            if len(entries) > limits.MEMBERS:
-                raise InputError("datasets.too_many_members", most=limits.MEMBERS)
             # zipfile stops a member at its declared size, so these sizes can be trusted.
             limits.check_bytes(sum(entry.file_size for entry in entries), most_bytes)
             if any(entry.flag_bits & ENCRYPTED_FLAG for entry in entries):
@@ -38,6 +44,11 @@ def list_members(archive: ZipFile) -> dict[str, ZipInfo]:
     proper = dict(zip(local, decode("/./".join(local).encode("cp437")).split("/./"), strict=False))
     named = {proper.get(entry.filename, entry.filename).replace("\\", "/"): entry for entry in entries}
     return {name: entry for name, entry in sorted(named.items()) if not _is_clutter(name)}
+
+
+def unpack(archive: ZipFile, entry: ZipInfo, target: Path) -> None:
+    with archive.open(entry) as packed, target.open("wb") as unpacked:
+        shutil.copyfileobj(packed, unpacked)
 
 
 def _is_clutter(name: str) -> bool:

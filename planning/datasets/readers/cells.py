@@ -19,6 +19,9 @@ class Cells:
     decimal_mark: str | None = "."
     faults: list[pd.DataFrame] = field(default_factory=list)
     """Gathers the `column`, `value` and `problem` of each cell that was rejected, by row."""
+    unit: str = ""
+    dates: str = ""
+    """As the user chose them, over what the header and the values say."""
 
     def present(self) -> pd.Series:
         """The folded text of the cells that hold a value rather than a dash, N/A or nothing."""

@@ -41,7 +41,9 @@ def parse_date(value: str, *, day_first: bool = False) -> dt.date:
 def date(cells: Cells) -> pd.Series:
     parts = cells.present().str.extract(YEAR_LAST).dropna().astype(int)
     day_first, month_first = (parts[0] > 12).any(), (parts[1] > 12).any()
-    if day_first == month_first and (differ := parts[0] != parts[1]).any():
+    if cells.dates:
+        day_first = cells.dates == "day-first"
+    elif day_first == month_first and (differ := parts[0] != parts[1]).any():
         cells.refuse(differ.idxmax(), message("datasets.date_unclear"))
     dates = cells.convert(
         lambda value: parse_date(value, day_first=day_first), message("datasets.not_a_date")

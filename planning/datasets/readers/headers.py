@@ -14,6 +14,11 @@ def vocabulary() -> dict[str, Any]:
     return load_toml("planning.datasets.readers", "vocabulary.toml")
 
 
+def synonyms(role: str) -> dict[str, list[str]]:
+    table = load_toml("planning.datasets.readers", "headers.toml")
+    return {**table["any"], **table.get(role, {})}
+
+
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text)
 
@@ -53,9 +58,7 @@ class Matcher:
     """Finds the fields of one role among headers. `chosen` overrules it; an empty choice means unused."""
 
     def __init__(self, role: str, fields: Iterable[str], chosen: Mapping[str, str]) -> None:
-        table = load_toml("planning.datasets.readers", "headers.toml")
-        synonyms = {**table["any"], **table.get(role, {})}
-        self.names = {field: [stem(name) for name in [field, *synonyms.get(field, [])]] for field in fields}
+        self.names = {field: list(map(stem, [field, *synonyms(role).get(field, [])])) for field in fields}
         self.chosen = chosen
 
     def candidates(self, headers: list[str]) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ GB = 2**30
 UPLOAD_BYTES = 30 * GB
 UNPACKED_BYTES = 40 * GB
 TEXT_BYTES = GB // 2
-LAYER_BYTES = 4 * GB
+LAYER_BYTES = 2 * GB
 PHOTO_BYTES = 100 * 2**20
 MEMBERS = 500_000
 ROWS = 2_500_000
@@ -22,6 +22,15 @@ def check_bytes(size: int, most: int) -> None:
         raise InputError("datasets.too_many_bytes", mb=size >> 20, most=most >> 20)
 
 
-def check_table(rows: int, columns: int) -> None:
-    if rows > ROWS or columns > COLUMNS or rows * columns > CELLS:
-        raise InputError("datasets.table_too_large", rows=ROWS, columns=COLUMNS, cells=CELLS)
+def too_large() -> InputError:
+    return InputError("datasets.table_too_large", rows=ROWS, columns=COLUMNS, cells=CELLS)
+
+
+def check_table(rows: int, columns: int, *, cells: int = 0) -> None:
+    if rows > ROWS or columns > COLUMNS or max(cells, rows * columns) > CELLS:
+        raise too_large()
+
+
+def check_vertices(count: int) -> None:
+    if count > VERTICES:
+        raise InputError("datasets.too_many_vertices", most=VERTICES)

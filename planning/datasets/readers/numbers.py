@@ -56,7 +56,7 @@ def number(quantity: str = "", *, least: float = -math.inf, most: float = math.i
         declared = header_unit(cells.header)
         units = {declared: 1, "°": 1} | (vocabulary()[quantity] if quantity else {})
         numbers = cells.convert(
-            lambda value: parse_number(value, mark or ".", units, unit=units[declared]),
+            lambda value: parse_number(value, mark or ".", units, unit=units[cells.unit or declared]),
             message("datasets.not_a_number"),
         ).astype(float)
         cells.reject(numbers.index[numbers < least], message("datasets.too_low", least=least))

@@ -5,12 +5,13 @@ import io
 import uuid
 import warnings
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 import pandas as pd
 from PIL import ExifTags, Image, ImageOps
 
-from ml.messages import InputError, Message, Progress, message, some
+from ml.messages import InputError, Progress, message
 from planning.datasets.readers import limits
 from planning.datasets.readers.archives import list_members, open_zip
 
@@ -25,23 +26,25 @@ def photo_path(folder: Path, digest: str) -> Path:
 
 
 def read_photos(
-    path: Path, name: str, folder: Path, progress: Progress
-) -> tuple[pd.DataFrame, list[Message]]:
-    """Store the photos under `folder`, and list each one's `file`, `digest` and EXIF `lon` and `lat`."""
-    photos, unreadable = [], []
-    for file, content in _contents(path, name, progress):
+    path: Path, name: str, folder: Path | None, progress: Progress, *, most: int | None = None
+) -> tuple[pd.DataFrame, dict[int, str]]:
+    """Each photo's `file`, `digest` and EXIF `lon` and `lat`; and by its place in the zip, each other file.
+
+    The photos are stored under `folder`, if there is one.
+    """
+    photos, unreadable = [], {}
+    for number, (file, content) in enumerate(islice(_contents(path, name, progress), most), 1):
         digest = hashlib.sha256(content).hexdigest()
         try:
-            photos.append((file, digest, *_store(content, photo_path(folder, digest))))
+            photos.append((file, digest, *_store(content, folder and photo_path(folder, digest))))
         except InputError:
-            unreadable.append(file)
-    if not photos:
+            if path.suffix != ".zip":
+                raise
+            unreadable[number] = file
+    if not photos and not most:
         raise InputError("datasets.no_photos")
-    notices = [message("datasets.photos_unreadable", count=len(unreadable), files=some(unreadable, 50))]
-    frame = pd.DataFrame(photos, columns=["file", "digest", "lon", "lat"]).astype(
-        {"lon": float, "lat": float}
-    )
-    return frame, notices if unreadable else []
+    frame = pd.DataFrame(photos, columns=["file", "digest", "lon", "lat"])
+    return frame.astype({"lon": float, "lat": float}), unreadable
 
 
 def _contents(path: Path, name: str, progress: Progress) -> Iterator[tuple[str, bytes]]:
@@ -62,7 +65,7 @@ def _contents(path: Path, name: str, progress: Progress) -> Iterator[tuple[str, 
             yield member.removeprefix(prefix), archive.read(entry) if usable else b""
 
 
-def _store(content: bytes, target: Path) -> tuple[float | None, float | None]:
+def _store(content: bytes, target: Path | None) -> tuple[float | None, float | None]:
     try:
         with (
             warnings.catch_warnings(action="ignore"),
@@ -71,7 +74,7 @@ def _store(content: bytes, target: Path) -> tuple[float | None, float | None]:
             if image.width * image.height > limits.PHOTO_PIXELS:
                 raise InputError("datasets.too_many_pixels", most=limits.PHOTO_PIXELS)
             place = _exif_place(image)
-            if target.exists():
+            if target is None or target.exists():
                 return place
             image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
             upright = ImageOps.exif_transpose(image).convert("RGBA")

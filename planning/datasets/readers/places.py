@@ -1,7 +1,6 @@
 """Puts geometry where it belongs, in WGS84, and refuses to guess a coordinate system."""
 
 import re
-from collections.abc import Callable
 
 import geopandas as gpd
 import numpy as np
@@ -9,19 +8,18 @@ import shapely
 from pyproj import CRS
 from pyproj.exceptions import CRSError
 
-from ml.geo.china import SHIFTED, may_be_shifted, unshift
-from ml.geo.projection import WGS84, local_crs
+from ml.geo.china import SHIFTED, unshift
+from ml.geo.projection import WGS84
 from ml.messages import InputError, Message, message, some
 
 ZONE_MARGIN_DEGREES = 4
-ON_ROAD_M = 10
-FEWEST_POINTS_TO_SETTLE = 10
+LOCAL = "local"
 
 
 def parse_crs(text: str) -> str:
-    """`EPSG:n`, `gcj02` or `bd09`. Nothing else reaches PROJ, which would also take paths and URLs."""
+    """`EPSG:n`, `gcj02`, `bd09` or `local`. Nothing else reaches PROJ, which would also take paths and URLs."""
     plain = re.sub(r"[\s:_-]", "", text.lower())
-    if plain in SHIFTED:
+    if plain in (*SHIFTED, LOCAL):
         return plain
     code = re.fullmatch(r"(?:epsg)?(\d{4,6})", {"wgs84": "4326", "cgcs2000": "4490"}.get(plain, plain))
     try:
@@ -30,6 +28,11 @@ def parse_crs(text: str) -> str:
     except CRSError:
         pass
     raise InputError("datasets.crs_unknown", crs=text[:80])
+
+
+def name_crs(system: str) -> str:
+    """An EPSG code, `gcj02` or `bd09` as it is, and WKT by its name."""
+    return CRS(system).name if "[" in system else system
 
 
 def _fits(xy: np.ndarray, crs: CRS) -> np.ndarray:
@@ -69,32 +72,17 @@ def to_wgs84(geometry: gpd.GeoSeries, declared: str) -> gpd.GeoSeries:
     return geometry.to_crs(WGS84)
 
 
-def settle_crs(points: gpd.GeoSeries, load_roads: Callable[[], gpd.GeoDataFrame | None]) -> str:
-    """The coordinate system of a table that declares none, where only one can be meant."""
-    xy = shapely.get_coordinates(points.values)
-    if (np.abs(xy) > 180).any(axis=1).mean() > 0.5:
-        raise InputError("datasets.crs_missing")
-    to_wgs84(points, WGS84)  # Refuses swapped and impossible coordinates.
-    if not may_be_shifted(xy[:, 0], xy[:, 1]):
-        return WGS84
-    distinct = np.unique(xy, axis=0)
-    if len(distinct) >= FEWEST_POINTS_TO_SETTLE and (roads := load_roads()) is not None:
-        sample = gpd.GeoSeries(shapely.points(distinct[:: max(1, len(distinct) // 300)]))
-        metric = local_crs(roads)
-        index = roads.to_crs(metric).sindex
-        distance_m = {
-            crs: np.median(index.nearest(to_wgs84(sample, crs).to_crs(metric), return_distance=True)[1])
-            for crs in (WGS84, *SHIFTED)
-        }
-        best, second = sorted(distance_m, key=distance_m.__getitem__)[:2]
-        if distance_m[best] < ON_ROAD_M and distance_m[second] > max(ON_ROAD_M, 4 * distance_m[best]):
-            return best
-    raise InputError("datasets.crs_in_china")
+def swap_axes(geometry: gpd.GeoSeries) -> gpd.GeoSeries:
+    return geometry.transform(lambda xy: xy[:, ::-1])
 
 
 def tidy(geometry: gpd.GeoSeries, dimensions: tuple[int, ...]) -> tuple[gpd.GeoSeries, list[Message]]:
     """Flat, valid geometry of the wanted dimensions; None for a row that has none."""
     shapes = shapely.force_2d(geometry.to_numpy())
+    if dimensions == (2,):  # CAD draws an area as a closed line.
+        closed = shapely.is_closed(shapes) & (shapely.get_type_id(shapes) == shapely.GeometryType.LINESTRING)
+        closed &= shapely.get_num_points(shapes) > 3
+        shapes[closed] = [shapely.Polygon(line) for line in shapes[closed]]
     broken = ~shapely.is_valid(shapes) & ~shapely.is_missing(shapes)
     shapes[broken] = shapely.make_valid(shapes[broken], method="structure", keep_collapsed=False)
     for at in np.flatnonzero(shapely.get_type_id(shapes) == shapely.GeometryType.GEOMETRYCOLLECTION):

@@ -1,14 +1,16 @@
 """GeoTIFFs, read by window so that a national raster costs no more than the city in it."""
 
-import shutil
 import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import geopandas as gpd
 import numpy as np
+import pandas as pd
 import rasterio
+import shapely
 from pyproj import CRS, Transformer
 from rasterio.errors import RasterioError
 from rasterio.windows import Window
@@ -16,9 +18,10 @@ from rasterio.windows import Window
 from ml.geo.china import SHIFTED
 from ml.geo.projection import WGS84
 from ml.geo.raster import Raster, blank_overlaps
-from ml.messages import InputError, some
+from ml.messages import InputError
 from planning.datasets.readers import limits
-from planning.datasets.readers.archives import list_members, open_zip
+from planning.datasets.readers.archives import list_members, open_zip, unpack
+from planning.datasets.readers.source import Source
 
 TIFFS = (".tif", ".tiff")
 SUFFIXES = (*TIFFS, ".zip")
@@ -26,9 +29,7 @@ Bounds = tuple[float, float, float, float]
 
 
 @contextmanager
-def _open(path: Path, declared: str) -> Iterator[tuple[rasterio.DatasetReader, CRS]]:
-    if declared in SHIFTED:
-        raise InputError("datasets.raster_shifted")
+def _open(path: Path) -> Iterator[rasterio.DatasetReader]:
     try:
         # One driver keeps out VRTs; no overviews keeps out a TIFF that names another file as its overview.
         with (
@@ -39,12 +40,18 @@ def _open(path: Path, declared: str) -> Iterator[tuple[rasterio.DatasetReader, C
                 raise InputError("datasets.raster_bands", bands=raster.count)
             if raster.transform.is_identity:
                 raise InputError("datasets.raster_unplaced")
-            crs = CRS(declared or raster.crs) if declared or raster.crs else None
-            if crs is None or not (crs.is_geographic or crs.is_projected):
-                raise InputError("datasets.crs_missing")
-            yield raster, crs
+            yield raster
     except RasterioError as error:
         raise InputError("datasets.raster_damaged") from error
+
+
+def _crs(raster: rasterio.DatasetReader, declared: str) -> CRS:
+    if declared in SHIFTED:
+        raise InputError("datasets.raster_shifted")
+    crs = CRS(declared or raster.crs) if declared or raster.crs else None
+    if crs is None or not (crs.is_geographic or crs.is_projected):
+        raise InputError("datasets.crs_missing")
+    return crs
 
 
 def list_tiles(path: Path) -> list[str]:
@@ -63,18 +70,29 @@ def _tiles(path: Path) -> Iterator[Path]:
     with open_zip(path) as archive, tempfile.TemporaryDirectory() as scratch:
         members, tile = list_members(archive), Path(scratch, "tile.tif")
         for name in names:
-            with archive.open(members[name]) as packed, tile.open("wb") as unpacked:
-                shutil.copyfileobj(packed, unpacked)
+            unpack(archive, members[name], tile)
             yield tile
 
 
 def check_raster(path: Path, declared: str) -> str:
-    """Refuse what is no placed, one-band GeoTIFF, and name its coordinate system."""
-    names = []
+    """Refuse what is no placed, one-band GeoTIFF, and give its coordinate system."""
     for tile in _tiles(path):
-        with _open(tile, declared) as (_, crs):
-            names.append(declared or crs.name)
-    return ", ".join(some(names))
+        with _open(tile) as raster:
+            crs = _crs(raster, declared)
+    return declared or crs.to_wkt()
+
+
+def outline_tiles(path: Path) -> Source:
+    """A row and a footprint for each tile, in the coordinates of the first."""
+    rows, outlines = [], []
+    for tile in _tiles(path):
+        with _open(tile) as raster:
+            rows.append([raster.width, raster.height, f"{raster.res[0]:g}", raster.dtypes[0], raster.nodata])
+            outlines.append(gpd.GeoSeries([shapely.box(*raster.bounds)], crs=raster.crs))
+    crs = outlines[0].crs
+    shapes = [(own.to_crs(crs) if own.crs and crs else own)[0] for own in outlines]
+    cells = pd.DataFrame(rows, columns=["width", "height", "pixel", "type", "nodata"]).astype("str")
+    return Source(cells, geometry=gpd.GeoSeries(shapes, crs=crs))
 
 
 def read_window(path: Path, declared: str, bounds: Bounds) -> list[Raster]:
@@ -90,7 +108,8 @@ def read_window(path: Path, declared: str, bounds: Bounds) -> list[Raster]:
 
 def _read_tile(path: Path, declared: str, bounds: Bounds, most_pixels: int) -> Raster | None:
     """Classes and people are never negative: that is nodata."""
-    with _open(path, declared) as (raster, crs):
+    with _open(path) as raster:
+        crs = _crs(raster, declared)
         west, south, east, north = Transformer.from_crs(WGS84, crs, always_xy=True).transform_bounds(*bounds)
         corners = np.array([[west, west, east, east], [south, north, south, north], [1, 1, 1, 1]])
         if not np.isfinite(corners).all():

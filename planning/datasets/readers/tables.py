@@ -6,7 +6,8 @@ import io
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from zipfile import is_zipfile
@@ -14,7 +15,7 @@ from zipfile import is_zipfile
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
 
-from ml.messages import InputError, message, some
+from ml.messages import InputError, some
 from planning.datasets.readers import limits
 from planning.datasets.readers.archives import open_zip
 from planning.datasets.readers.headers import BRACKETS, Matcher, is_unit, vocabulary
@@ -22,10 +23,12 @@ from planning.datasets.readers.numbers import find_decimal_mark
 from planning.datasets.readers.source import Source
 from planning.datasets.readers.text import decode, fold
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
 SEPARATORS = ",;\t|"
 HEAD_ROWS = 40
+SHEET_COLUMNS = 16_384
+"""Excel may write that many empty cells after the last value."""
 Grid = list[list[str]]
 Merged = tuple[tuple[int, int], tuple[int, int]]
 """The row and column of a range's first cell, and of its last."""
@@ -37,8 +40,10 @@ def read_table(path: Path, matcher: Matcher, *, sheet: str = "", most_rows: int 
         grid, merged = _read_sheet(path, matcher, sheet, most_rows)
         return _to_source(grid, matcher, separator=None, merged=merged)
     text = decode(path.read_bytes())
+    limits.check_table(max(text.count("\n"), text.count("\r")) - 1, 0)
     try:
         separator = max(SEPARATORS, key=lambda mark: _fit(_trial_rows(text, mark), matcher))
+        limits.check_table(0, 0, cells=text.count(separator))
         grid = _collect(islice(_split(text, separator), most_rows))
     except csv.Error as error:
         raise InputError("datasets.csv_damaged") from error
@@ -67,10 +72,12 @@ def as_text(cell: object) -> str:
     return unicodedata.normalize("NFC", str(cell)).replace("\0", "").strip().strip("\ufeff\u200b")
 
 
-def _collect(rows: Iterable[Iterable[object]]) -> Grid:
+def _collect(rows: Iterable[Sequence[object]]) -> Grid:
     grid: Grid = []
     widest = 0
     for row in rows:
+        if len(row) > SHEET_COLUMNS:
+            limits.check_table(0, len(row))
         cells = [as_text(cell) for cell in row]
         while cells and not cells[-1]:
             cells.pop()
@@ -94,11 +101,14 @@ def _open_workbook(path: Path) -> CalamineWorkbook:
 
 def _read_sheet(path: Path, matcher: Matcher, sheet: str, most_rows: int | None) -> tuple[Grid, list[Merged]]:
     book = _open_workbook(path)
+    load = lru_cache(1)(partial(book.get_sheet_by_name, load_merged_cells=True))
 
     def rows(name: str, most: int | None) -> Grid:
         try:
-            page = book.get_sheet_by_name(name)
+            page = load(name)
         except CalamineError as error:
+            if "limit exceeded" in str(error):  # One stray cell far out would make a dense sheet of billions.
+                raise limits.too_large() from error
             raise InputError("datasets.workbook_damaged") from error
         limits.check_table(page.height, page.width)
         return _collect(page.to_python(skip_empty_area=False, nrows=most))
@@ -111,7 +121,7 @@ def _read_sheet(path: Path, matcher: Matcher, sheet: str, most_rows: int | None)
         if len(best) > 1 and fits[best[0]] >= 0:
             raise InputError("datasets.layer_ambiguous", layers=some(best))
         sheet = best[0]
-    return rows(sheet, most_rows), book.get_sheet_by_name(sheet).merged_cell_ranges or []
+    return rows(sheet, most_rows), load(sheet).merged_cell_ranges or []
 
 
 def _fit(head: Grid, matcher: Matcher) -> tuple[int, int]:
@@ -171,10 +181,10 @@ def _to_source(
         raise InputError("datasets.empty")
     start, headers = _find_header(grid[first : first + HEAD_ROWS], matcher)
     start += first
-    records, skipped = {}, []
+    records, skipped = {}, {}
     for number, row in enumerate(grid[start:], start + 1):
         if row and (row == headers or _is_no_record(row)):
-            skipped.append(number)
+            skipped[number] = " ".join(filter(None, row))
         elif row:
             records[number] = row
     if not records:
@@ -199,7 +209,7 @@ def _to_source(
     return Source(
         cells,
         mark or (None if separator == ";" else "."),
-        notices=[message("datasets.totals_skipped", rows=some(skipped))] if skipped else [],
+        skipped=skipped,
         merged=pd.DataFrame(under, dtype="str"),
     )
 

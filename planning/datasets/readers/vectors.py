@@ -1,10 +1,11 @@
-"""GeoJSON, GeoPackage, zipped shapefiles and OpenStreetMap extracts."""
+"""Vector layers: GeoJSON, GeoPackage, shapefile, FileGDB, KML, DXF and OpenStreetMap."""
 
 import json
 import re
-import shutil
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -17,7 +18,7 @@ from pyproj.exceptions import CRSError
 from ml.geo.projection import WGS84
 from ml.messages import InputError, some
 from planning.datasets.readers import limits
-from planning.datasets.readers.archives import list_members, open_zip
+from planning.datasets.readers.archives import list_members, open_zip, unpack
 from planning.datasets.readers.gdal import READING, pyogrio
 from planning.datasets.readers.source import Source
 from planning.datasets.readers.tables import as_text
@@ -25,8 +26,22 @@ from planning.datasets.readers.text import decode
 
 GEOJSON = (".geojson", ".json")
 OSM = (".osm", ".pbf")
-SUFFIXES = (*GEOJSON, ".gpkg", ".zip", *OSM)
+ZIPPED = (".zip", ".kmz")
+SUFFIXES = (*GEOJSON, ".gpkg", *ZIPPED, ".kml", ".dxf", *OSM)
+EVERY_LAYER = "*"
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
+GEODATABASE_PART = re.compile(r"a[0-9a-f]{8}\.(gdbtable|gdbtablx)|gdb")
+KML_LOOKS = [
+    "altitudeMode",
+    "tessellate",
+    "extrude",
+    "visibility",
+    "drawOrder",
+    "icon",
+    "timestamp",
+    "begin",
+    "end",
+]
 OSM_LAYERS = {0: "points", 1: "lines", 2: "multipolygons"}
 
 
@@ -34,16 +49,17 @@ def read_vector(path: Path, *, dimension: int, layer: str = "", most_rows: int |
     """One layer. `dimension` is that of the wanted geometry, and picks the layer of an OSM extract."""
     if path.suffix in GEOJSON:
         frame = _read_geojson(path, most_rows)
-    elif path.suffix == ".zip":
-        frame = _read_shapefile(path, _pick(list_layers(path), layer), most_rows)
     elif path.suffix in OSM:
         frame = _read_osm(path, layer or OSM_LAYERS[dimension], most_rows)
+    elif path.suffix == ".dxf":
+        frame = _read_drawing(path, layer)[:most_rows]
+    elif shapefiles := _list_shapefiles(path):
+        frame = _read_shapefile(path, _pick(shapefiles, layer), most_rows)
     else:
-        frame = _read_layer(path, layer=_pick(list_layers(path), layer), max_features=most_rows)
+        frame = _read_layers(path, layer, most_rows)
     if frame.empty:
         raise InputError("datasets.empty")
-    if shapely.get_num_coordinates(frame.geometry.values).sum() > limits.VERTICES:
-        raise InputError("datasets.too_many_vertices", most=limits.VERTICES)
+    limits.check_vertices(shapely.get_num_coordinates(frame.geometry.values).sum())
     frame.index = pd.RangeIndex(1, len(frame) + 1)
     attributes = pd.DataFrame(frame.drop(columns=frame.geometry.name)).astype(object)
     cells = attributes.map(as_text, na_action="ignore").astype("str").replace("", None)
@@ -51,16 +67,86 @@ def read_vector(path: Path, *, dimension: int, layer: str = "", most_rows: int |
 
 
 def list_layers(path: Path) -> list[str]:
-    if path.suffix == ".zip":
-        with open_zip(path) as archive:
-            return [name[:-4] for name in list_members(archive) if name.lower().endswith(".shp")]
-    if path.suffix != ".gpkg":
+    """Those that the user may choose from. The layers of a drawing or of KML can be read as one."""
+    if path.suffix in (*GEOJSON, *OSM):
         return []
+    if path.suffix == ".dxf":
+        names = list(_read_drawing(path, EVERY_LAYER)["Layer"].unique())
+    elif not (names := _list_shapefiles(path)):
+        with _unpacked(path) as source:
+            names = _name_layers(source)
+    return [*names, EVERY_LAYER] if len(names) > 1 and path.suffix in (".dxf", ".kml", ".kmz") else names
+
+
+def _list_shapefiles(path: Path) -> list[str]:
+    if path.suffix != ".zip":
+        return []
+    with open_zip(path, most_bytes=limits.LAYER_BYTES) as archive:
+        return [name[:-4] for name in list_members(archive) if name.lower().endswith(".shp")]
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[Path]:
+    """The file itself, or the one geodatabase or KML document in a zip."""
+    if path.suffix not in ZIPPED:
+        yield path
+        return
+    with open_zip(path, most_bytes=limits.LAYER_BYTES) as archive, tempfile.TemporaryDirectory() as scratch:
+        members = {PurePosixPath(name.lower()): entry for name, entry in list_members(archive).items()}
+        tables = [name for name in members if GEODATABASE_PART.fullmatch(name.name)]
+        documents = [name for name in members if name.suffix == ".kml"]
+        sources = {name.parent for name in tables} or set(documents)
+        if len(sources) != 1:
+            raise InputError("datasets.several_sources" if sources else "datasets.no_layer")
+        source = Path(scratch, "layers.gdb" if tables else "layers.kml")
+        if tables:
+            source.mkdir()
+        for name in tables or documents:
+            unpack(archive, members[name], source / name.name if tables else source)
+        yield source
+
+
+@contextmanager
+def _asking_gdal(path: Path) -> Iterator[None]:
+    limits.check_bytes(
+        path.stat().st_size, limits.TEXT_BYTES if path.suffix == ".kml" else limits.LAYER_BYTES
+    )
     try:
         with warnings.catch_warnings(action="ignore"):
-            return [name for name, geometry in pyogrio.list_layers(path) if geometry]
-    except (DataSourceError, DataLayerError) as error:
+            yield
+    except (DataSourceError, DataLayerError, CRSError, UnicodeError) as error:
         raise InputError("datasets.vector_damaged") from error
+
+
+def _name_layers(path: Path) -> list[str]:
+    with _asking_gdal(path):
+        return [name for name, geometry in pyogrio.list_layers(path) if geometry]
+
+
+def _read_layers(path: Path, layer: str, most_rows: int | None) -> gpd.GeoDataFrame:
+    with _unpacked(path) as source:
+        names = _name_layers(source)
+        if source.suffix != ".kml":
+            return _read_layer(source, layer=_pick(names, layer), max_features=most_rows)
+        wanted = names if names and layer == EVERY_LAYER else [_pick(names, layer)]
+        frames = [
+            _read_layer(source, layer=name, max_features=most_rows).assign(Layer=name) for name in wanted
+        ]
+    # Every KML layer has the same display fields, whether they are used or not.
+    frame = pd.concat(frames, ignore_index=True).drop(columns=KML_LOOKS, errors="ignore")[:most_rows]
+    return frame.drop(columns=[key for key in frame if key != "geometry" and frame[key].isna().all()])
+
+
+def _read_drawing(path: Path, layer: str) -> gpd.GeoDataFrame:
+    with path.open("rb") as file:  # Since AutoCAD 2007 text is UTF-8, yet GDAL still follows the code page.
+        modern = re.search(rb"\$ACADVER\s+1\s+AC10(2[1-9]|[3-9])", file.read(2000))
+    options = {"ENCODING": "UTF-8"} if modern else {}
+    frame = _read_layer(path, layer="entities", columns=["Layer", "Text"], max_features=None, **options)
+    return (
+        frame
+        if layer == EVERY_LAYER
+        else frame[frame["Layer"] == _pick(list(frame["Layer"].unique()), layer)]
+    )
 
 
 def _pick(layers: list[str], layer: str) -> str:
@@ -74,18 +160,14 @@ def _pick(layers: list[str], layer: str) -> str:
 
 
 def _read_layer(path: Path, *, max_features: int | None, **options: Any) -> gpd.GeoDataFrame:
-    limits.check_bytes(path.stat().st_size, limits.LAYER_BYTES)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            about = pyogrio.read_info(path, layer=options.get("layer"))
-            if about["driver"] not in READING:
-                raise InputError("datasets.vector_damaged")
-            limits.check_table(about["features"], len(about["fields"]))
-            frame = pyogrio.read_dataframe(
-                path, max_features=max_features or limits.ROWS + 1, force_2d=True, on_invalid="fix", **options
-            )
-    except (DataSourceError, DataLayerError, CRSError, UnicodeError) as error:
-        raise InputError("datasets.vector_damaged") from error
+    with _asking_gdal(path):
+        about = pyogrio.read_info(path, layer=options.get("layer"))
+        if about["driver"] not in READING:
+            raise InputError("datasets.vector_damaged")
+        limits.check_table(about["features"], len(about["fields"]))
+        frame = pyogrio.read_dataframe(
+            path, max_features=max_features or limits.ROWS + 1, force_2d=True, on_invalid="fix", **options
+        )
     limits.check_table(*frame.shape)
     if not isinstance(frame, gpd.GeoDataFrame):
         raise InputError("datasets.no_layer")
@@ -98,8 +180,7 @@ def _read_shapefile(path: Path, layer: str, most_rows: int | None) -> gpd.GeoDat
         for name, entry in list_members(archive).items():
             suffix = PurePosixPath(name).suffix.lower()
             if name[:-4].lower() == layer.lower() and suffix in SHAPEFILE_PARTS:
-                with archive.open(entry) as packed, shapes.with_suffix(suffix).open("wb") as unpacked:
-                    shutil.copyfileobj(packed, unpacked)
+                unpack(archive, entry, shapes.with_suffix(suffix))
         if missing := [part for part in SHAPEFILE_PARTS[:3] if not shapes.with_suffix(part).exists()]:
             raise InputError("datasets.shapefile_incomplete", parts=missing)
         if shapes.with_suffix(".cpg").exists():
@@ -125,8 +206,11 @@ def _read_osm(path: Path, layer: str, most_rows: int | None) -> gpd.GeoDataFrame
 
 def _read_geojson(path: Path, most_rows: int | None) -> gpd.GeoDataFrame:
     limits.check_bytes(path.stat().st_size, limits.TEXT_BYTES)
+    content = path.read_bytes()
+    limits.check_vertices(content.count(b"[") - 2 * content.count(b"[["))
+    limits.check_table(content.count(b'"geometry"'), 0)
     try:
-        document = json.loads(decode(path.read_bytes()))
+        document = json.loads(decode(content))
         if "coordinates" in document:
             document = {"geometry": document}
         features = document.get("features", [document])[:most_rows]

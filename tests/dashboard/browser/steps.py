@@ -2,6 +2,7 @@
 
 import io
 import re
+from pathlib import Path
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -23,20 +24,25 @@ A_RESULT = """() => {
 }"""
 
 
-def send(page, role, path, year=None):
+def send(page, role, path):
     page.get_by_role("link", name="Data", exact=True).click()
+    page.wait_for_selector("#uploading[data-ready]")
     page.select_option("[name=role]", role)
-    page.set_input_files("[name=file]", path)
-    page.fill("[name=year]", str(year or ""))
-    page.get_by_role("button", name="Upload").click()
+    page.set_input_files("#folder" if isinstance(path, Path) and path.is_dir() else "#file", path)
+    page.wait_for_selector("#reading")
 
 
 def upload(page, role, path, year=None, **choices):
-    send(page, role, path, year)
-    if role != "photos":
-        for name, value in choices.items():
-            page.select_option(f"[name={name}]", value)
-        page.get_by_role("button", name="Import").click()
+    send(page, role, path)
+    if year:
+        page.fill("[name=year]", str(year))
+    for name, value in choices.items():
+        page.select_option(f"[name={name}]", value)
+    commit(page)
+
+
+def commit(page):
+    page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("heading", name="Imported")).to_be_visible()
 
 

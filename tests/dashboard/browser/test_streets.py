@@ -47,7 +47,7 @@ def test_streets_rated_on_the_site(page, demo_files, tmp_path):
     page.get_by_role("link", name="Fetch photos").click()
     expect(page.get_by_role("row", name="Baidu")).to_contain_text(str(4 * len(samples)))
 
-    upload(page, "photos", shutil.make_archive(tmp_path / "photos", "zip", demo_files["photos", None]))
+    upload(page, "photos", demo_files["photos", None])
     upload(page, "locations", demo_files["locations", None])
     page.get_by_role("link", name="Street quality").click()
     page.get_by_role("link", name="Kinds of photo").click()

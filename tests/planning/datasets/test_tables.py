@@ -5,10 +5,13 @@ import datetime as dt
 import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 from hypothesis import given
 from hypothesis import strategies as st
 
+from planning.datasets.choices import Choices
 from planning.datasets.readers import limits
+from planning.datasets.readers.dates import parse_date
 from planning.datasets.readers.numbers import parse_number
 from planning.datasets.reading import read_rows
 from planning.registry import roles
@@ -19,9 +22,9 @@ CLEAN = "日期,进尺(m),围岩等级,出水\n2023-09-05,2.5,IV,滴水\n2023-09
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, role="ledger", name="table.csv", chosen=None, **options):
+    def read(content, role="ledger", name="table.csv", **choices):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_rows(tmp_path / name, roles()[role], chosen=chosen or {}, **options).frame
+        return read_rows(tmp_path / name, roles()[role], Choices(**choices)).frame
 
     return read
 
@@ -100,6 +103,44 @@ def test_what_is_wrong_or_ambiguous_is_named(read, content, phrases):
 def test_one_word_in_much_plain_text_survives(read, word, encoding):
     text = "id,name\n" + "1,plain\n" * 30_000 + f"2,{word}\n"
     assert read(text.encode(encoding), "works")["name"].iloc[-1] == word
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("防空洞", "gbk"), ("防空洞", "big5"), ("Töölö", "cp1252")])
+def test_one_word_in_a_local_code_page_survives_too(read, word, encoding):
+    text = "id,name\n" + "1,plain\n" * 3000 + f"2,{word}\n"
+    assert read(text.encode(encoding), "works")["name"].iloc[-1] == word
+
+
+def test_an_old_xls_workbook(read, tmp_path):
+    sheet = (book := xlwt.Workbook()).add_sheet("台账")
+    for row, line in enumerate(CLEAN.replace("2023-09-05", "45174").split()):
+        for column, cell in enumerate(line.split(",")):
+            sheet.write(row, column, float(cell) if cell.replace(".", "").isdigit() else cell)
+    book.save(tmp_path / "old.xls")
+    assert_clean(read((tmp_path / "old.xls").read_bytes(), name="old.xls"))
+
+
+def test_a_chosen_unit_and_order_of_dates_settle_what_the_file_leaves_open(read):
+    text = "date,advance\n03/04/2023,250\n"
+    [row] = read(text, dates="day-first", units={"advance": "CM"}).itertuples()
+    assert (row.date.month, row.advance) == (4, 2.5)
+    assert read(text, dates="month-first")["date"].dt.month.tolist() == [3]
+
+
+@given(st.dates(dt.date(1950, 1, 1), dt.date(2099, 12, 31)))
+def test_a_date_survives_every_spelling(day):
+    y, m, d = day.year, day.month, day.day
+    serial = (day - dt.date(1899, 12, 30)).days
+    spellings = [
+        f"{y}/{m}/{d}",
+        f"{y}.{m}.{d}",
+        f"{y}年{m}月{d}日",
+        f"{day:%Y%m%d}",
+        f"{serial}",
+        f"{serial}.5",
+    ]
+    spellings += [f"{day} 20:00", f"{d}/{m}/{y}", f"{day:%d %b %Y}".lower()]
+    assert {parse_date(text, day_first=True) for text in spellings} == {day}
 
 
 def test_a_table_past_the_limit_is_refused(read, monkeypatch):

@@ -1,5 +1,7 @@
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from planning.datasets.readers.cells import Cells
 from planning.tunnels import notation
@@ -42,3 +44,27 @@ def test_site_spellings(parser, expected):
 def test_what_is_no_grade_or_chainage_is_refused(parser, text):
     parser(cells := Cells(pd.Series([text], dtype="str"), "header"))
     assert cells.faults[0]["value"].tolist() == [text]
+
+
+@given(
+    st.integers(0, 9_999_999),
+    st.sampled_from(["DK", "k", "DyK", "D1K", "ZK ", "", "ＤＫ"]),
+    st.sampled_from(".,"),
+)
+def test_a_chainage_survives_every_spelling(decimetres, prefix, mark):
+    km, rest = divmod(decimetres, 10_000)
+    assert parse(notation.chainage, f"{prefix}{km}+{rest // 10:03}{mark}{rest % 10}") == pytest.approx(
+        decimetres / 10
+    )
+
+
+@given(
+    st.lists(st.integers(0, 5), min_size=1, max_size=2),
+    st.sampled_from([notation.ROMAN, "ⅠⅡⅢⅣⅤⅥ", "ⅰⅱⅲⅳⅴⅵ", "123456", "一二三四五六"]),
+    st.sampled_from(["", "级", "类", "级围岩"]),
+)
+def test_a_grade_survives_every_spelling_and_of_two_the_worse_counts(ranks, numerals, suffix):
+    assert (
+        parse(notation.grade, "～".join(numerals[rank] for rank in ranks) + suffix)
+        == notation.ROMAN[max(ranks)]
+    )

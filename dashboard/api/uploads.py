@@ -1,0 +1,32 @@
+"""Resumable uploads. The protocol is tus 1.0, for which most languages have a client."""
+
+from django.http import HttpResponse
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from dashboard.access import get_project
+from planning.datasets.uploads import PIECE_BYTES, upload_server
+from planning.projects.models import Level
+
+
+@extend_schema(exclude=True)
+class UploadView(APIView):
+    def post(self, request: Request, id: int, upload: str = "") -> HttpResponse:
+        project = get_project(request.user, id, Level.ADMIN)
+        server = upload_server(project.folder, reverse("api:uploads", args=[id]))
+        body = request._request.read(PIECE_BYTES + 1)
+        if len(body) > PIECE_BYTES:
+            return HttpResponse(status=413)
+        status, headers, answer = server.handle_request(
+            request.method or "", request.path, dict(request.headers), body
+        )
+        return HttpResponse(
+            answer,
+            "text/plain",
+            status,
+            headers={k: v for k, v in headers.items() if k.lower() != "content-type"},
+        )
+
+    head = patch = delete = post

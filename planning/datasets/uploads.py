@@ -1,0 +1,43 @@
+"""Uploads in pieces, by the tus protocol, so that a broken connection loses only the last piece."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from resumable_upload import SQLiteStorage, TusServer
+
+from ml.messages import InputError
+from planning.datasets.models import Dataset
+from planning.datasets.readers import limits
+from planning.datasets.roles import Role
+from planning.datasets.services import keep_draft
+from planning.projects.models import Project
+
+FOLDER = "uploads"
+PIECE_BYTES = 16 * 2**20
+KEPT_SECONDS = 7 * 24 * 3600
+
+
+def _storage(folder: Path) -> SQLiteStorage:
+    return SQLiteStorage(str(folder / FOLDER / "uploads.sqlite3"), str(folder / FOLDER))
+
+
+@lru_cache(64)  # A server holds the locks of its uploads.
+def upload_server(folder: Path, address: str) -> TusServer:
+    sizes = {"max_size": limits.UPLOAD_BYTES, "max_chunk_size": PIECE_BYTES}
+    return TusServer(
+        _storage(folder), address, upload_expiry=KEPT_SECONDS, disable_concatenation=True, **sizes
+    )
+
+
+def keep_upload(project: Project, role: Role, upload: str, **fields: Any) -> Dataset:
+    """A finished upload as a draft, under the `filename` in its metadata."""
+    storage = _storage(project.folder)
+    about = storage.get_upload(upload)
+    if not about or about["offset"] != about["upload_length"]:
+        raise InputError("datasets.upload_unfinished")
+    name = about["metadata"].get("filename", "").replace("\\", "/").rpartition("/")[2]
+    name = "".join(filter(str.isprintable, name))
+    dataset = keep_draft(project, role, Path(storage.get_file_path(upload)), name, **fields)
+    storage.delete_upload(upload)
+    return dataset
