@@ -40,7 +40,8 @@ def get_dataset(user: Any, pk: int, level: Level = Level.VIEWER) -> Dataset:
 
 
 def get_run(user: Any, pk: int) -> Run:
-    return get_object_or_404(visible(Run.objects.select_related("job__project", "project"), user), pk=pk)
+    runs = Run.objects.select_related("job__project", "project").defer("entries")
+    return get_object_or_404(visible(runs, user), pk=pk)
 
 
 def get_table(run: Run, name: str) -> Table:
@@ -57,4 +58,6 @@ def get_job(user: Any, pk: int) -> Job:
 
 def level_to_steer(job: Job) -> Level:
     """Whoever may start such a job may cancel and retry it."""
-    return Level.PLANNER if job.kind in ("run", "sort_photos") else Level.ADMIN
+    return {"report": Level.VIEWER, "run": Level.PLANNER, "sort_photos": Level.PLANNER}.get(
+        job.kind, Level.ADMIN
+    )

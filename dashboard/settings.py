@@ -1,5 +1,7 @@
 """Defaults suit a laptop; docs/running.md lists the environment variables that change them."""
 
+import warnings
+from datetime import timedelta
 from pathlib import Path
 
 import environ
@@ -20,7 +22,21 @@ WEIGHTS_FOLDER = Path(env.str("CITYSTRATA_WEIGHTS", "") or HOME / "weights")
 
 SECRET_KEY = stored_secret(HOME / "secret_key")
 DEBUG = False
-ALLOWED_HOSTS = env.list("CITYSTRATA_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
+ALLOWED_HOSTS = [*env.list("CITYSTRATA_HOSTS", default=[]), "127.0.0.1", "localhost", "[::1]"]
+BEHIND_TLS = env.bool("CITYSTRATA_TLS", False)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 * BEHIND_TLS
+SECURE_REDIRECT_EXEMPT = ["^health/$"]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **{name: ["'self'"] for name in ("default-src", "connect-src", "form-action")},
+        **{name: ["'none'"] for name in ("object-src", "base-uri", "frame-ancestors")},
+        "img-src": ["'self'", "data:", "blob:"],
+        "worker-src": ["'self'", "blob:"],
+        "style-src": ["'self'", "'unsafe-inline'"],  # Legends, bars and ECharts set colours in attributes.
+    }
+}
 
 STUDIES = [
     "planning.streets.study.STUDY",
@@ -32,6 +48,7 @@ JOB_KINDS = {
     "import": "planning.datasets.importing.import_dataset",
     "preview": "planning.datasets.previews.make_preview",
     "run": "planning.runs.execution.execute_run",
+    "report": "dashboard.reports.composing.compose_report",
     "demo": "planning.demo.loading.load_demo",
     "sort_photos": "planning.streets.sorting.sort_photos",
     "encode_photos": "planning.streets.seeing.encode_photos",
@@ -66,12 +83,16 @@ INSTALLED_APPS = [
     "django_filters",
     "rest_framework",
     "knox",
+    "axes",
+    "csp",
     "drf_spectacular",
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "dashboard.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -80,6 +101,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "dashboard.middleware.NameAFullDisk",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "dashboard.urls"
 TEMPLATES = [
@@ -106,12 +129,13 @@ TEMPLATES = [
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db("DATABASE_URL")}
+    DATABASES = {"default": env.db("DATABASE_URL") | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": HOME / "citystrata.sqlite3",
+            "CONN_MAX_AGE": 60,
             "OPTIONS": {
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
                 "transaction_mode": "IMMEDIATE",
@@ -128,6 +152,12 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By name and address together, so that nobody can lock a colleague out from another desk.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME = 5, timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "locked.html"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 AUTH_PASSWORD_VALIDATORS = [
@@ -167,6 +197,10 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": _("Send the header `Authorization: Token …`. Tokens are made on the API page."),
     "VERSION": __version__,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "dashboard.api.schema.add_errors",
+    ],
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
@@ -174,6 +208,8 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
+# A ledger may have 200 columns, and pandas would say so at every step.
+warnings.filterwarnings("ignore", "DataFrame is highly fragmented")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

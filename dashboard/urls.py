@@ -4,7 +4,19 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path, re_path
 from django.views.i18n import set_language
 
-from dashboard.pages import accounts, jobs, media, projects, runs
+from dashboard.pages import (
+    accounts,
+    comparison,
+    deleting,
+    jobs,
+    media,
+    priorities,
+    projects,
+    reports,
+    runs,
+    status,
+    workspace,
+)
 from dashboard.pages.datasets import views as datasets
 
 admin.site.site_header = admin.site.site_title = "CityStrata"
@@ -18,11 +30,24 @@ urlpatterns = [
     path("password/", accounts.ChangePassword.as_view(), name="password"),
     path("tokens/", accounts.tokens, name="tokens"),
     path("language/", login_not_required(set_language), name="set_language"),
+    path("status/", status.status_page, name="status"),
+    path("health/", status.health, name="health"),
+    *(
+        path(f"{kind}s/<int:pk>/delete/", deleting.delete_page, {"kind": kind}, name=f"delete_{kind}")
+        for kind in ("project", "dataset", "run")
+    ),
+    path("projects/<int:pk>/log/", projects.log_page, name="log"),
     path("projects/new/", projects.new_project, name="new_project"),
     path("projects/<int:pk>/", projects.overview, name="project"),
+    path("projects/<int:pk>/map/", workspace.workspace_page, name="workspace"),
+    path("projects/<int:pk>/map/find/", workspace.find_places, name="find"),
+    path("projects/<int:pk>/priorities/", priorities.priorities_page, name="priorities"),
+    path("projects/<int:pk>/priorities/places/", priorities.priority_places, name="priority_places"),
+    path("projects/<int:pk>/reports/", reports.report_list, name="reports"),
+    path("reports/<int:pk>/", reports.report_page, name="report"),
+    path("reports/<int:pk>/<int:number>.png", reports.report_picture, name="report_picture"),
     path("projects/<int:pk>/members/", projects.members, name="members"),
     path("projects/<int:pk>/data/", datasets.dataset_list, name="datasets"),
-    path("projects/<int:pk>/data/templates/<slug:role>/", datasets.blank, name="blank"),
     path("projects/<int:pk>/studies/<slug:name>/", runs.study_page, name="study"),
     path("projects/<int:pk>/streets/", include("dashboard.pages.streets.urls")),
     path("projects/<int:pk>/density/", include("dashboard.pages.density.urls")),
@@ -31,12 +56,13 @@ urlpatterns = [
     re_path(r"^projects/(?P<pk>\d{1,18})/photos/(?P<digest>[0-9a-f]{64})\.jpg$", media.photo, name="photo"),
     path("datasets/<int:pk>/", datasets.dataset_page, name="dataset"),
     path("datasets/<int:pk>/withdraw/", datasets.withdraw, name="withdraw"),
-    path("datasets/<int:pk>/original/", media.original, name="original"),
     path(f"datasets/<int:pk>/tiles/{TILE}", media.dataset_tile, name="dataset_tile"),
     path("jobs/<int:pk>/", jobs.job_status, name="job"),
     path("jobs/<int:pk>/cancel/", jobs.steer, {"action": "cancel"}, name="cancel"),
     path("jobs/<int:pk>/retry/", jobs.steer, {"action": "retry"}, name="retry"),
     path("runs/<int:pk>/", runs.run_page, name="run"),
+    path("runs/<int:pk>/compare/", comparison.comparison_page, name="comparison"),
+    path("runs/<int:pk>/<slug:name>/selection/", workspace.selection_data, name="selection"),
     path("runs/<int:pk>/<slug:name>/", runs.table_page, name="table"),
     path("runs/<int:pk>/<slug:name>/<int:position>/", runs.row_page, name="row"),
     path(f"runs/<int:pk>/<slug:name>/tiles/{TILE}", media.run_tile, name="run_tile"),

@@ -13,10 +13,11 @@ import requests
 from tests.needs import ROOT
 
 PATIENCE_S = 400
+STORED = ROOT / "tests" / "stored" / "0.1.0"
 MAKE_TOKEN = """
 from django.contrib.auth.models import User
 from knox.models import AuthToken
-print(AuthToken.objects.create(User.objects.create_superuser("script"))[1])
+print(AuthToken.objects.create(User.objects.get_or_create(username="script", is_superuser=True)[0])[1])
 """
 
 
@@ -87,6 +88,15 @@ class Installation:
         server = self.start([*self.program, "serve", "--port", str(self.port), *options])
         wait_for(lambda: self.log.count("CityStrata is at") > before or server.poll() is not None)
         assert listening(self.port), self.log
+        return server
+
+    def restore(self, backup=STORED / "backup.zip"):
+        done = self.manage("restore", backup)
+        assert done.returncode == 0, done.stderr
+
+    def web(self):
+        server = self.start([*self.program, "web", "--listen", f"127.0.0.1:{self.port}"])
+        wait_for(lambda: listening(self.port) or server.poll() is not None)
         return server
 
     def sign_in(self):

@@ -46,7 +46,7 @@ def test_no_template_holds_untranslated_words():
     for path in (ROOT / "templates").rglob("*.html"):
         bare = re.sub(r"<code.*?</code>|{%.*?%}|{{.*?}}|{#.*?#}", "", path.read_text(encoding="utf-8"))
         words = set(re.findall(r"[A-Za-z]{2,}", re.sub(r"<[^>]*>", "", bare)))
-        assert words <= {"CityStrata", "API"}, path
+        assert words <= {"CityStrata", "API", "PNG", "DOCX", "CSV"}, path
 
 
 def test_users_braces_stay_text_in_a_nested_message():

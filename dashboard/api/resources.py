@@ -6,7 +6,8 @@ from typing import Any
 import django_filters
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponseBase
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, viewsets
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
@@ -23,8 +24,9 @@ from planning.datasets.uploads import keep_upload
 from planning.jobs import lifecycle
 from planning.jobs.models import Job, State
 from planning.projects.models import Level, Project
-from planning.projects.services import create_project
+from planning.projects.services import create_project, record
 from planning.registry import roles, studies
+from planning.runs.deletion import Loss
 from planning.runs.models import Run
 from planning.runs.services import start_run
 
@@ -42,7 +44,24 @@ class StudyViewSet(viewsets.ViewSet):
         return Response(serializers.StudySerializer(studies().values(), many=True).data)
 
 
-class ProjectViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet):
+class Deleting(viewsets.GenericViewSet):
+    @extend_schema(
+        parameters=[OpenApiParameter("cascade", bool)], responses={204: None, 409: OpenApiTypes.OBJECT}
+    )
+    def destroy(self, request: Request, pk: str) -> Response:
+        """For good. If other things would go with it, the answer is 409 and lists them, unless `cascade=true`."""
+        loss = Loss.of(self.get_object())
+        require(loss.project, request.user, Level.ADMIN)
+        if any(others := loss.others()) and request.query_params.get("cascade") != "true":
+            listed = ([own.pk for own in kind] for kind in others)
+            return Response(dict(zip(("datasets", "runs", "reports"), listed, strict=True)), status=409)
+        loss.delete(request.user)
+        return Response(status=204)
+
+
+class ProjectViewSet(
+    Deleting, mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet
+):
     queryset = Project.objects.none()
     serializer_class = serializers.ProjectSerializer
     filterset_fields = ["name"]
@@ -67,7 +86,7 @@ class OwnedViewSet(viewsets.ReadOnlyModelViewSet):
 
 class OwnedFilter(django_filters.FilterSet):
     # A number rather than a choice, whose error would tell which projects exist.
-    project = django_filters.NumberFilter("project_id")
+    project = django_filters.NumberFilter("project_id", min_value=0, max_value=2**62)
     state = django_filters.ChoiceFilter("job__state", choices=State.choices)
 
 
@@ -83,7 +102,7 @@ class JobFilter(OwnedFilter):
     state = django_filters.ChoiceFilter(choices=State.choices)
 
 
-class DatasetViewSet(OwnedViewSet):
+class DatasetViewSet(Deleting, OwnedViewSet):
     queryset = Dataset.objects.select_related("job")
     serializer_class = serializers.DatasetSerializer
     filterset_class = DatasetFilter
@@ -106,6 +125,21 @@ class DatasetViewSet(OwnedViewSet):
         start_import(dataset, role, append=append, **choices)
         return Response(self.get_serializer(dataset).data, status=202)
 
+    @extend_schema(request=None, responses={204: None})
+    @action(detail=True, methods=["put", "delete"])
+    def withdrawn(self, request: Request, pk: str) -> Response:
+        """PUT takes it out of new runs, and DELETE puts it back."""
+        require(self.get_object().project, request.user, Level.ADMIN)
+        Dataset.objects.filter(pk=pk).update(withdrawn=request.method == "PUT")
+        return Response(status=204)
+
+    @extend_schema(responses=FILE)
+    @action(detail=True, content_negotiation_class=AnyAccept)
+    def original(self, request: Request, pk: str) -> HttpResponseBase:
+        dataset = self.get_object()
+        record(dataset.project, request.user, "exported", f"{dataset.role}: {dataset.name}")
+        return attachment(dataset.original, dataset.name)
+
     @extend_schema(responses=FILE)
     @action(detail=True, content_negotiation_class=AnyAccept)
     def faults(self, request: Request, pk: str) -> HttpResponseBase:
@@ -115,7 +149,7 @@ class DatasetViewSet(OwnedViewSet):
         return attachment(stream_faults(dataset), f"{dataset.role}-{dataset.pk}-unusable.csv")
 
 
-class RunViewSet(OwnedViewSet):
+class RunViewSet(Deleting, OwnedViewSet):
     """Newest first, so a study's current run is the first with `state=done`."""
 
     queryset = Run.objects.select_related("job", "project").prefetch_related("inputs")

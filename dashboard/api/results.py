@@ -4,31 +4,27 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from django.http import FileResponse, Http404
-from django_filters.utils import translate_validation
+from django.http import Http404, HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dashboard.access import get_run, get_table
+from dashboard.api.downloads import FILE, AnyAccept, attachment
 from dashboard.api.schema import ROW_FILTERS
-from dashboard.exports.formats import SPATIAL, WRITERS, Selection
-from dashboard.row_filters import RowFilter
+from dashboard.exports.formats import FORMATS, SPATIAL, STREAMS, WRITERS
+from dashboard.exports.records import Records, export_system
+from dashboard.row_filters import Selection, select
+from ml.geo.projection import WGS84
 from ml.messages import InputError
-from planning.runs.models import Run
-
-FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
-MEDIA_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "geojson": "application/geo+json",
-    "gpkg": "application/geopackage+sqlite3",
-}
+from planning.projects.services import record
+from planning.runs.comparison import compare_places
+from planning.runs.execution import plain
+from planning.runs.models import Row, Run
 
 
 class RowSerializer(serializers.Serializer):
@@ -37,25 +33,15 @@ class RowSerializer(serializers.Serializer):
     geometry = serializers.DictField(allow_null=True, help_text="GeoJSON, in WGS84.")
 
 
-class AnyAccept(DefaultContentNegotiation):
-    """A download's type is in its address, so `Accept: text/csv` is no reason to refuse it."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
-        return renderers[0], renderers[0].media_type
-
-
 def _select(request: Request, pk: int, table: str, *other_keys: str) -> Selection:
     run = get_run(request.user, pk)
-    declared = get_table(run, table)
-    rows = RowFilter(run, declared, request.query_params, other_keys=other_keys)
-    if not rows.is_valid():
-        raise translate_validation(rows.errors)
-    return Selection(run, declared, rows.qs)
+    return select(run, get_table(run, table), request.query_params, other_keys=other_keys)
 
 
-def _download(run: Run, path: Path, media_type: str | None = None) -> FileResponse:
-    name = f"{run.study}-{run.pk}-{'generated-' if run.generated else ''}{path.name}"
-    return FileResponse(path.open("rb"), as_attachment=True, filename=name, content_type=media_type)
+def _download(request: Request, run: Run, content: Any, name: str) -> HttpResponseBase:
+    name = f"{run.study}-{run.pk}-{'generated-' if run.generated else ''}{name}"
+    record(run.project, request.user, "exported", f"{name} {request.query_params.urlencode()}".strip())
+    return attachment(content, name)
 
 
 class RowsView(GenericAPIView):
@@ -65,13 +51,14 @@ class RowsView(GenericAPIView):
     def get(self, request: Request, id: int, table: str) -> Response:
         """The rows of one of the tables that the run's summary lists."""
         selection = _select(request, id, table, "page", "page_size")
+        page: list[Row] = self.paginate_queryset(selection) or []  # type: ignore[arg-type]
         rows = [
             {
                 "position": row.position,
-                "values": selection.values(row),
+                "values": Records(selection).values(row),
                 "geometry": row.shape and row.shape.__geo_interface__,
             }
-            for row in self.paginate_queryset(selection.rows) or []
+            for row in page
         ]
         return self.get_paginated_response(rows)
 
@@ -81,30 +68,52 @@ class ExportView(APIView):
 
     @extend_schema(
         operation_id="rows_export",
-        parameters=[OpenApiParameter("kind", enum=list(WRITERS), location="path"), *ROW_FILTERS],
+        parameters=[
+            OpenApiParameter(
+                "kind", enum=list(FORMATS), location="path", description="`zip` holds shapefiles."
+            ),
+            OpenApiParameter(
+                "crs", description="`EPSG:n`, `cgcs2000`, `gcj02`, `bd09`, or `upload` for the input's."
+            ),
+            *ROW_FILTERS,
+        ],
         responses=FILE,
     )
-    def get(self, request: Request, id: int, table: str, kind: str) -> FileResponse:
+    def get(self, request: Request, id: int, table: str, kind: str) -> HttpResponseBase:
         """The same rows as one file."""
-        if kind not in WRITERS:
+        selection, name = _select(request, id, table, "crs"), f"{table}.{kind}"
+        run, asked = selection.run, request.query_params.get("crs", "")
+        if kind not in FORMATS:
             raise Http404
-        selection = _select(request, id, table)
-        if kind in SPATIAL and not selection.run.bounds(table):
+        if (kind in SPATIAL or asked) and not run.bounds(table):
             raise InputError("runs.no_places")
-        # The open file outlives its folder.
-        with tempfile.TemporaryDirectory(dir=selection.run.project.folder) as scratch:
-            path = Path(scratch, f"{table}.{kind}")
-            WRITERS[kind](selection, path)
-            return _download(selection.run, path, MEDIA_TYPES[kind])
+        records = Records(selection, export_system(run, asked))
+        if kind == "geojson" and records.crs != WGS84:
+            raise InputError("runs.geojson_crs")
+        if kind in STREAMS:
+            return _download(request, run, STREAMS[kind](records), name)
+        with tempfile.TemporaryDirectory(dir=run.project.folder) as scratch:
+            WRITERS[kind](records, Path(scratch, name))
+            return _download(request, run, Path(scratch, name), name)
 
 
 class FileView(APIView):
     content_negotiation_class = AnyAccept
 
     @extend_schema(operation_id="files_retrieve", responses=FILE)
-    def get(self, request: Request, id: int, name: str) -> FileResponse:
+    def get(self, request: Request, id: int, name: str) -> HttpResponseBase:
         """One of the files that the run's summary lists, such as model.zip."""
         run = get_run(request.user, id)
         if name not in run.summary.get("files", []):
             raise Http404
-        return _download(run, run.file(name))
+        return _download(request, run, run.file(name), name)
+
+
+class ComparisonView(APIView):
+    @extend_schema(operation_id="runs_compare", responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, id: int, earlier: int) -> Response:
+        """For each place, its value in both runs, and its position in each."""
+        found = compare_places(get_run(request.user, earlier), get_run(request.user, id))
+        table, places = found or (None, None)
+        rows = [] if places is None else plain(places.to_dict("records"))
+        return Response({"table": table and table.name, "places": rows})

@@ -1,10 +1,12 @@
 """The parts of the OpenAPI schema that come from the studies' declarations."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from drf_spectacular.utils import OpenApiParameter
 
+from dashboard.pages.drawing import ShapeField
 from planning.runs.declaration import Study
 from planning.runs.parameters import ChoicesField, IntegerListField, ListField, YesNoField
 
@@ -12,6 +14,8 @@ TYPES: list[tuple[type, dict[str, Any]]] = [
     (IntegerListField, {"type": "array", "items": {"type": "integer"}}),
     (ListField, {"type": "array", "items": {"type": "string"}}),
     (ChoicesField, {"type": "array"}),
+    (ShapeField, {"type": "object", "description": "A GeoJSON geometry in WGS84."}),
+    (forms.BooleanField, {"type": "boolean"}),
     (YesNoField, {"type": "boolean"}),
     (forms.FloatField, {"type": "number"}),
     (forms.IntegerField, {"type": "integer"}),
@@ -21,6 +25,13 @@ TYPES: list[tuple[type, dict[str, Any]]] = [
 ROW_FILTERS = [
     OpenApiParameter("search", description="Text that any text column contains."),
     OpenApiParameter("bbox", description="west,south,east,north in WGS84."),
+    OpenApiParameter("within", description="An area's corners, as lon,lat,lon,lat,…"),
+    OpenApiParameter(
+        "district", int, description="A district, by its row in the project's file of districts."
+    ),
+    OpenApiParameter("grade", int, description="Of a photo, point or street."),
+    OpenApiParameter("mode", description="Of a works, such as UP41."),
+    OpenApiParameter("blank", description="The key of a column that must be blank."),
     OpenApiParameter("ordering", description="A column's key; with `-` before it, falling."),
     OpenApiParameter(
         "columns",
@@ -28,17 +39,45 @@ ROW_FILTERS = [
         style="form",
         explode=True,
         default={},
-        description="`KEY`, `KEY_min` and `KEY_max`, for the columns that /api/studies/ lists.",
+        description="`KEY`, `KEY_min`, `KEY_max` and `KEY_below`, for the columns that /api/studies/ lists.",
     ),
 ]
 
 
 def parameters_schema(study: Study) -> dict[str, Any]:
+    return fields_schema(study.parameters.base_fields) | {"title": study.name, "additionalProperties": False}
+
+
+def form_body(form: forms.BaseForm | type[forms.BaseForm]) -> dict[str, Any]:
+    """The request of an operation that a page's form checks."""
+    return {"application/json": fields_schema(getattr(form, "fields", None) or form.base_fields)}  # type: ignore[union-attr]
+
+
+def add_errors(result: dict[str, Any], **hook: Any) -> dict[str, Any]:
+    """What any operation may answer."""
+    meanings = {
+        "400": "Bad input",
+        "401": "No valid token",
+        "403": "Beyond your role",
+        "404": "Not there, or not yours",
+    }
+    for operation in (own for path in result["paths"].values() for own in path.values()):
+        operation["responses"] |= {code: {"description": meaning} for code, meaning in meanings.items()}
+    return result
+
+
+def fields_schema(fields: Mapping[str, forms.Field]) -> dict[str, Any]:
     properties = {}
-    for key, field in study.parameters.base_fields.items():
-        own = next(schema for kind, schema in TYPES if isinstance(field, kind)) | {"title": str(field.label)}
-        if isinstance(field, forms.ChoiceField) and own["type"] != "boolean":
-            choices = {"type": "string", "enum": list(dict(field.choices))}  # type: ignore[arg-type]
+    for key, field in fields.items():
+        own = next(schema for kind, schema in TYPES if isinstance(field, kind)) | {
+            "title": str(field.label or key)
+        }
+        listed = isinstance(field, forms.ChoiceField) and not isinstance(field, forms.ModelChoiceField)
+        if listed and own["type"] != "boolean" and field.choices:  # type: ignore[attr-defined]
+            choices = {"type": "string", "enum": list(map(str, dict(field.choices)))}  # type: ignore[attr-defined]
             own |= {"items": choices} if own["type"] == "array" else choices
-        properties[key] = own if field.initial is None else own | {"default": field.initial}
-    return {"title": study.name, "type": "object", "properties": properties, "additionalProperties": False}
+        default = None if callable(field.initial) else field.initial
+        properties[key] = (
+            own if default is None else own | {"default": str(default) if "enum" in own else default}
+        )
+    return {"type": "object", "properties": properties}

@@ -14,6 +14,7 @@ from planning.projects.models import Project
 from planning.registry import roles, studies
 from planning.runs.declaration import Study
 from planning.runs.models import Run
+from planning.runs.services import changed_inputs
 
 
 class MessageSerializer(serializers.Serializer):
@@ -29,6 +30,12 @@ class ProjectSerializer(serializers.ModelSerializer):
     class Meta:
         model = Project
         fields = ["id", "name", "description", "shared", "created_at"]
+        fields += ["basemap", "basemap_key", "basemap_address", "basemap_credit"]
+
+    def validate(self, fields: dict[str, Any]) -> dict[str, Any]:
+        kept = {key: getattr(self.instance, key) for key in self.Meta.fields} if self.instance else {}
+        Project(**kept | fields).clean()
+        return fields
 
 
 class JobSerializer(serializers.ModelSerializer):
@@ -37,7 +44,19 @@ class JobSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Job
-        fields = ["id", "project", "kind", "state", "progress", "stage", "error", "started_at", "finished_at"]
+        fields = [
+            "id",
+            "project",
+            "kind",
+            "queue",
+            "device",
+            "state",
+            "progress",
+            "stage",
+            "error",
+            "started_at",
+            "finished_at",
+        ]
 
 
 class DatasetSerializer(serializers.ModelSerializer):
@@ -102,14 +121,28 @@ class RunSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Run
-        fields = ["id", "project", "study", "parameters", "inputs", "generated", "created_at", "job"]
+        fields = [
+            "id",
+            "project",
+            "study",
+            "parameters",
+            "inputs",
+            "baseline",
+            "generated",
+            "created_at",
+            "job",
+        ]
 
 
 class RunDetailSerializer(RunSerializer):
     summary = serializers.SerializerMethodField()
+    changed_inputs = serializers.SerializerMethodField(help_text="The roles whose files have changed since.")
 
     class Meta(RunSerializer.Meta):
-        fields = [*RunSerializer.Meta.fields, "summary"]
+        fields = [*RunSerializer.Meta.fields, "summary", "changed_inputs"]
+
+    def get_changed_inputs(self, run: Run) -> list[str]:
+        return changed_inputs(run, run.project.datasets.current())
 
     def get_summary(self, run: Run) -> dict[str, Any] | None:
         return summarise(run) if run.job.done else None

@@ -1,5 +1,8 @@
 """Resumable uploads. The protocol is tus 1.0, for which most languages have a client."""
 
+import errno
+import shutil
+
 from django.http import HttpResponse
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema
@@ -7,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from dashboard.access import get_project
+from planning.datasets.readers.limits import UPLOAD_BYTES
 from planning.datasets.uploads import PIECE_BYTES, upload_server
 from planning.projects.models import Level
 
@@ -19,6 +23,9 @@ class UploadView(APIView):
         body = request._request.read(PIECE_BYTES + 1)
         if len(body) > PIECE_BYTES:
             return HttpResponse(status=413)
+        length = request.headers.get("Upload-Length", "")[:18]
+        if length.isdecimal() and UPLOAD_BYTES >= int(length) > shutil.disk_usage(project.folder).free:
+            raise OSError(errno.ENOSPC, "No room for the upload")
         status, headers, answer = server.handle_request(
             request.method or "", request.path, dict(request.headers), body
         )

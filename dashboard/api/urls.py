@@ -1,8 +1,9 @@
-from django.urls import path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from dashboard.api import resources, results, uploads
+from dashboard.api import projects, resources, results, uploads
+from planning.registry import studies
 
 app_name = "api"
 router = SimpleRouter()
@@ -16,9 +17,21 @@ urlpatterns = [
     *router.urls,
     path("projects/<int:id>/uploads", uploads.UploadView.as_view(), name="uploads"),
     path("projects/<int:id>/uploads/<uuid:upload>", uploads.UploadView.as_view(), name="upload"),
+    path("projects/<int:id>/members/", projects.MembersView.as_view(), name="members"),
+    path("projects/<int:id>/log/", projects.LogView.as_view(), name="log"),
+    path("projects/<int:id>/templates/<slug:role>", projects.TemplateView.as_view(), name="template"),
+    path("projects/<int:id>/priorities/", projects.PrioritiesView.as_view(), name="priorities"),
+    path(
+        "projects/<int:id>/priorities.csv", projects.PrioritiesExportView.as_view(), name="priorities-export"
+    ),
+    path("projects/<int:id>/reports/", projects.ReportsView.as_view(), name="reports"),
+    *(path(f"projects/<int:id>/{name}/", include(f"dashboard.api.{name}")) for name in studies()),
+    path("reports/<int:job>.docx", projects.ReportView.as_view(), name="report"),
+    path("status/", projects.StatusView.as_view(), name="status"),
+    path("runs/<int:id>/compare/<int:earlier>/", results.ComparisonView.as_view(), name="comparison"),
     path("runs/<int:id>/tables/<slug:table>/", results.RowsView.as_view(), name="rows"),
     path("runs/<int:id>/tables/<slug:table>.<slug:kind>", results.ExportView.as_view(), name="export"),
     path("runs/<int:id>/files/<str:name>", results.FileView.as_view(), name="file"),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerView.as_view(url_name="api:schema"), name="docs"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
 ]

@@ -5,7 +5,9 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from dashboard.exports.formats import Selection, write_csv, write_gpkg
+from dashboard.exports.formats import stream_table, write_gpkg
+from dashboard.exports.records import Records
+from dashboard.row_filters import select
 from planning.messages import in_words
 from planning.runs.models import Run
 
@@ -34,10 +36,11 @@ def write_bundle(run: Run, folder: Path) -> None:
             (folder / f"{table.name}.csv").unlink(missing_ok=True)
         (folder / GEOPACKAGE).unlink(missing_ok=True)
     for table in run.tables:
-        selection = Selection(run, table, run.rows(table.name))
-        write_csv(selection, folder / f"{table.name}.csv")
+        records = Records(select(run, table, {}))
+        with (folder / f"{table.name}.csv").open("wb") as file:
+            file.writelines(stream_table(records))
         if run.bounds(table.name):
-            write_gpkg(selection, folder / GEOPACKAGE)
+            write_gpkg(records, folder / GEOPACKAGE)
     for name in run.summary["files"]:
         shutil.copyfile(run.file(name), folder / name)
     (folder / SUMMARY).write_text(json.dumps(summarise(run), ensure_ascii=False, indent=2), encoding="utf-8")

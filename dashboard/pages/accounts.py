@@ -29,7 +29,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
     if not form.is_valid():
         return render(request, "pages/form.html", {"form": form, "title": _("Create the administrator")})
     form.instance.is_staff = form.instance.is_superuser = True
-    login(request, form.save())
+    login(request, form.save(), "django.contrib.auth.backends.ModelBackend")
     spend_token()
     return redirect("projects")
 

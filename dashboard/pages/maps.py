@@ -1,11 +1,11 @@
 """What static/js/map.js needs to draw a map."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from django.urls import reverse
 
+from dashboard.pages.basemaps import basemap_of
 from dashboard.pages.presentation import MapView
 from ml.geo.projection import enclose
 from planning.datasets.models import newest
@@ -24,6 +24,15 @@ def _tiles(name: str, *args: Any) -> str:
     return reverse(name, args=[*args, 0, 0, 0]).removesuffix("0/0/0.pbf") + "{z}/{x}/{y}.pbf"
 
 
+def result_source(run: Run, table: str) -> dict[str, Any]:
+    return {
+        "tiles": _tiles("run_tile", run.pk, table),
+        "layer": table,
+        "rows": reverse("table", args=[run.pk, table]),
+        "whole_from": run.summary["tables"][table]["whole_from_zoom"],
+    }
+
+
 def map_settings(
     project: Project,
     run: Run | None = None,
@@ -31,8 +40,12 @@ def map_settings(
     *,
     marks: Iterable[dict[str, Any]] = (),
     bounds: Sequence[float] | None = None,
+    sources: Mapping[str, dict[str, Any]] | None = None,
 ) -> dict[str, Any] | None:
-    """It opens on `bounds`, else on the first view's rows. With no run it shows the project's data."""
+    """It opens on `bounds`, else on the first view's rows. With no run it shows the project's data.
+
+    `sources` are drawn in place of the run's tables. Each has `geojson`, an address, or is a `result_source`.
+    """
     current = project.datasets.current()
     backdrops = [own for role in roles().values() if role.backdrop and (own := newest(current, role.name))]
     names = dict.fromkeys(name for view in views for name in view.tables)
@@ -45,13 +58,14 @@ def map_settings(
         boxes = [own.report["bounds"] for own in backdrops or current if own.report.get("bounds")]
     if not boxes:
         return None
+    basemap = basemap_of(project)
     return {
         "bounds": enclose(boxes),
         "zooms": {"minzoom": MIN_ZOOM, "maxzoom": MAX_ZOOM},
+        "basemap": basemap,
         "backdrops": {dataset.role: _tiles("dataset_tile", dataset.pk) for dataset in backdrops},
-        "tables": {name: _tiles("run_tile", run.pk, name) for name in placed if run},
-        "credits": sorted({dataset.credit for dataset in backdrops} - {""}),
-        "rows": run.get_absolute_url() if run else "",
-        "views": [asdict(view) for view in views],
+        "tables": sources or {name: result_source(run, name) for name in placed if run},
+        "credits": sorted({basemap["credit"], *(dataset.credit for dataset in backdrops)} - {""}),
+        "views": [vars(view) | {"legend": list(map(vars, view.legend))} for view in views],
         "marks": list(marks),
     }

@@ -1,4 +1,4 @@
-"""Tiles, photos and original files, all behind the project's permission check."""
+"""Tiles and photos, behind the project's permission check."""
 
 from pathlib import Path
 
@@ -38,11 +38,3 @@ def photo(request: HttpRequest, pk: str, digest: str) -> FileResponse:
     if not path.exists():
         raise Http404
     return FileResponse(path.open("rb"))
-
-
-def original(request: HttpRequest, pk: int) -> FileResponse:
-    dataset = get_dataset(request.user, pk)
-    file = dataset.original.open("rb")
-    return FileResponse(
-        file, as_attachment=True, filename=dataset.name, content_type="application/octet-stream"
-    )

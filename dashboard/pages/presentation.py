@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
+from itertools import pairwise
+from math import inf
 from typing import Any, Protocol
 
+import numpy as np
+import pandas as pd
 from django.utils.translation import gettext as _
 
 from dashboard.charts.chart import Chart
 from planning.messages import say
-from planning.runs.declaration import Column
+from planning.runs.declaration import Column, Table
 from planning.runs.models import Row, Run
 
 
@@ -48,6 +52,17 @@ class MapView:
     """Shows just the rows with these values."""
     years: list[int] = field(default_factory=list)
     """With these a slider picks the year, and the value is under `KEY_YEAR`."""
+    by_position: dict[str, list[int]] = field(default_factory=dict)
+    """In place of `key`: for each table, every row's place in the legend. -1 is unknown, and -2 hidden."""
+
+    def classify(self, values: pd.Series) -> np.ndarray:
+        """Each value's place in the legend, or -1."""
+        if values.dtype != float:
+            values = values.map({"true": 1, "false": 0}) if self.stepped else values
+        if self.stepped:
+            steps = [swatch.value for swatch in self.legend[1:]]
+            return np.where(values.isna(), -1, np.searchsorted(steps, values.astype(float), "right"))
+        return pd.Index([swatch.value for swatch in self.legend]).get_indexer(values)
 
 
 @dataclass(frozen=True)
@@ -88,12 +103,31 @@ class Detail:
 
 class Presenter(Protocol):
     def headline(self, run: Run) -> list[Figure]: ...
+    def layers(self, run: Run) -> list[MapView]: ...
     def results(self, run: Run) -> Results: ...
     def detail(self, run: Run, row: Row) -> Detail: ...
 
 
 def presenter(study: str) -> Presenter:
     return import_module(f"dashboard.pages.{study}")
+
+
+UNKNOWN = "#c8c8c8"
+DIVERGING = ("#e66101", "#fdb863", "#f7f7f7", "#b2abd2", "#5e3c99")
+REDS = ("#fef0d9", "#fdcc8a", "#fc8d59", "#e34a33", "#b30000")
+
+
+def stepped_legend(steps: Sequence[float], colours: Sequence[str], unit: str = "") -> list[Swatch]:
+    names = [f"< {high:g}" if low == -inf else f"{low:g} ~ {high:g}" for low, high in pairwise(steps)]
+    # The map gives the first colour to all below the second step, and JSON has no infinity.
+    return [
+        Swatch(max(step, -1e9), colour, f"{name} {unit}".strip())
+        for step, colour, name in zip(steps, colours, [*names, f"≥ {steps[-1]:g}"], strict=True)
+    ]
+
+
+def either_way(slight: float, large: float) -> list[float]:
+    return [-inf, -large, -slight, slight, large]
 
 
 def decimal(value: float | None, digits: int = 2) -> str:
@@ -122,3 +156,11 @@ def facts(run: Run, row: Row, keys: Iterable[str] | None = None) -> list[Figure]
     return [
         Figure(str(c.label), show(c, row.values[c.key])) for c in columns if row.values.get(c.key, "") != ""
     ]
+
+
+def listing(table: Table, rows: Iterable[Row]) -> dict[str, Any]:
+    """The context of parts/listing.html. A column that is blank in all of `rows` is left out."""
+    rows = list(rows)
+    columns = [c for c in table.columns if c.listed and any(row.values.get(c.key, "") != "" for row in rows)]
+    lines = [(row.position, [show(column, row.values.get(column.key)) for column in columns]) for row in rows]
+    return {"table": table, "columns": columns, "lines": lines}

@@ -3,9 +3,11 @@
 from contextlib import suppress
 from typing import Any
 
+from csp.decorators import csp_update
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template import TemplateDoesNotExist
@@ -13,6 +15,7 @@ from django.template.loader import get_template
 from django.utils.translation import gettext_lazy as _
 
 from dashboard.access import get_project
+from dashboard.pages.basemaps import basemap_origins
 from dashboard.pages.presentation import presenter
 from ml.messages import InputError
 from planning.jobs.models import State
@@ -20,7 +23,7 @@ from planning.messages import say
 from planning.projects.models import Level, Project
 from planning.projects.services import create_project, set_member
 from planning.registry import studies
-from planning.runs.services import missing_roles
+from planning.runs.services import changed_inputs, current_runs, missing_roles
 
 
 class ProjectForm(forms.ModelForm):
@@ -28,6 +31,11 @@ class ProjectForm(forms.ModelForm):
         model = Project
         fields = ["name", "description", "shared"]
         widgets = {"description": forms.Textarea({"rows": 3})}
+
+
+class SettingsForm(ProjectForm):
+    class Meta(ProjectForm.Meta):
+        fields = [*ProjectForm.Meta.fields, "basemap", "basemap_key", "basemap_address", "basemap_credit"]
 
 
 class MemberForm(forms.Form):
@@ -51,11 +59,11 @@ def project_page(request: HttpRequest, project: Project, template: str, **contex
         with suppress(TemplateDoesNotExist):  # Only a study with pages of its own has tabs.
             context["tabs"] = get_template(f"pages/{study.name}/tabs.html")
     may = {level.name.lower(): project.allows(request.user, level) for level in (Level.PLANNER, Level.ADMIN)}
-    return render(
-        request,
-        f"pages/{template}.html",
-        {"project": project, "may": may, "studies": studies().values(), **context},
-    )
+    context = {"project": project, "may": may, "studies": studies().values(), **context}
+    # Only a project that has chosen a basemap lets its pages reach another host.
+    page = render(request, f"pages/{template}.html", context)
+    csp_update({"connect-src": basemap_origins(project)})(lambda request: page)(request)
+    return page
 
 
 def project_list(request: HttpRequest) -> HttpResponse:
@@ -72,19 +80,17 @@ def new_project(request: HttpRequest) -> HttpResponse:
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     project = get_project(request.user, pk)
-    current, cards = project.datasets.current(), []
+    current, published, cards = project.datasets.current(), current_runs(project), []
     for study in studies().values():
-        runs = project.runs.filter(study=study.name).select_related("job__project")
-        run, last = runs.published().first(), runs.first()
-        figures = presenter(study.name).headline(run) if run else []
-        pending = last if last != run else None
+        run, last = published.get(study.name), project.runs.filter(study=study.name).defer("entries").first()
         cards.append(
             {
                 "study": study,
                 "run": run,
-                "figures": figures,
-                "pending": pending,
-                "missing": missing_roles(project, study, current),
+                "figures": presenter(study.name).headline(run) if run else [],
+                "changed": changed_inputs(run, current) if run else [],
+                "pending": last if last != run else None,
+                "missing": [] if run else missing_roles(project, study, current),
             }
         )
     loading = project.jobs.filter(kind="demo").exclude(state=State.DONE).first()
@@ -94,7 +100,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
 def members(request: HttpRequest, pk: int) -> HttpResponse:
     project = get_project(request.user, pk, Level.ADMIN)
     member_form = MemberForm(request.POST if "user" in request.POST else None)
-    project_form = ProjectForm(
+    project_form = SettingsForm(
         request.POST if "name" in request.POST else None, instance=Project.objects.get(pk=pk)
     )
     if project_form.is_valid():
@@ -113,4 +119,11 @@ def members(request: HttpRequest, pk: int) -> HttpResponse:
     listed = project.members.select_related("user").order_by("user__username")
     return project_page(
         request, project, "members", members=listed, member_form=member_form, project_form=project_form
+    )
+
+
+def log_page(request: HttpRequest, pk: int) -> HttpResponse:
+    project = get_project(request.user, pk, Level.ADMIN)
+    return project_page(
+        request, project, "log", page=Paginator(project.events.all(), 100).get_page(request.GET.get("page"))
     )

@@ -1,27 +1,28 @@
 """Starting a study, and reading its results."""
 
-from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from dashboard.access import get_project, get_run, get_table, require
-from dashboard.exports.formats import SPATIAL, WRITERS
+from dashboard.exports.formats import FORMATS, SPATIAL
 from dashboard.pages.maps import map_settings
-from dashboard.pages.presentation import presenter, show
+from dashboard.pages.presentation import listing, presenter
 from dashboard.pages.projects import project_page
-from dashboard.row_filters import RowFilter
+from dashboard.row_filters import Selection, select
 from ml.messages import InputError
 from planning.messages import say
 from planning.projects.models import Level
 from planning.registry import studies
 from planning.runs.declaration import Table
-from planning.runs.models import Row, Run
-from planning.runs.services import missing_roles, start_run
+from planning.runs.models import Run
+from planning.runs.services import changed_inputs, missing_roles, start_run
 
 PAGE_ROWS, FIRST_ROWS, PAST_RUNS = 50, 8, 30
 
@@ -61,16 +62,13 @@ def study_page(request: HttpRequest, pk: int, name: str) -> HttpResponse:
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_run(request.user, pk)
     study, inputs = run.main_study, run.inputs.order_by("pk")
-    fields = study.parameters.base_fields
     context = {
         "run": run,
         "study": study,
         "inputs": inputs,
         "credits": sorted({d.credit for d in inputs} - {""}),
     }
-    context["parameters"] = [
-        (field.label, _setting(field, run.parameters.get(key))) for key, field in fields.items()
-    ]
+    context["parameters"] = parameters_of(run)
     if run.job.done:
         page = presenter(run.study)
         results = page.results(run)
@@ -78,8 +76,10 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
             "figures": page.headline(run),
             "results": results,
             "map": map_settings(run.project, run, results.views),
-            "first": _listing(run, run.tables[0], run.rows(run.tables[0].name)[:FIRST_ROWS]),
-            "downloads": [(t, run.summary["tables"][t.name]["rows"], _formats(run, t)) for t in run.tables],
+            "first": listing(run.tables[0], run.rows(run.tables[0].name)[:FIRST_ROWS]),
+            "downloads": [(t, run.summary["tables"][t.name]["rows"], formats_of(run, t)) for t in run.tables],
+            "changed": changed_inputs(run, run.project.datasets.current()),
+            "others": run.project.runs.published().filter(study=run.study).exclude(pk=run.pk).exists(),
             "newer": run.project.runs.published()
             .filter(study=study.name, pk__gt=run.baseline_id or run.pk)
             .first(),
@@ -90,10 +90,11 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
 def table_page(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     run = get_run(request.user, pk)
     table = get_table(run, name)
-    rows = RowFilter(run, table, request.GET, other_keys=["page"])
-    page = Paginator(rows.qs if rows.is_valid() else rows.qs.none(), PAGE_ROWS).get_page(
-        request.GET.get("page")
-    )
+    try:
+        selection, errors = select(run, table, request.GET, other_keys=["page"]), []
+    except ValidationError as error:
+        selection, errors = Selection(run, table, np.arange(0)), error.messages
+    page = Paginator(selection, PAGE_ROWS).get_page(request.GET.get("page"))
     return project_page(
         request,
         run.project,
@@ -101,10 +102,11 @@ def table_page(request: HttpRequest, pk: int, name: str) -> HttpResponse:
         run=run,
         study=run.main_study,
         page=page,
-        listing=_listing(run, table, page),
-        errors=[error for errors in rows.form.errors.values() for error in errors],
+        listing=listing(table, page),
+        errors=errors,
+        filters=[(key, value) for key, value in request.GET.items() if key != "page"],
         choices=[(c, request.GET.get(c.key)) for c in table.columns if c.names and c.listed and c.choosable],
-        formats=_formats(run, table),
+        formats=formats_of(run, table),
     )
 
 
@@ -119,18 +121,16 @@ def row_page(request: HttpRequest, pk: int, name: str, position: int) -> HttpRes
     )
 
 
+def parameters_of(run: Run) -> list[tuple[Any, str]]:
+    fields = run.main_study.parameters.base_fields
+    return [(field.label, _setting(field, run.parameters.get(key))) for key, field in fields.items()]
+
+
 def _setting(field: Any, value: Any) -> str:
     shown, names = field.prepare_value(value), dict(getattr(field, "choices", ()))
     items = shown if isinstance(shown, list) else [shown]
     return ", ".join(str(names.get(item, item)) for item in items if item is not None) or "—"
 
 
-def _formats(run: Run, table: Table) -> list[str]:
-    return [kind for kind in WRITERS if kind not in SPATIAL or run.bounds(table.name)]
-
-
-def _listing(run: Run, table: Table, rows: Iterable[Row]) -> dict[str, Any]:
-    rows = list(rows)
-    columns = [c for c in table.columns if c.listed and any(row.values.get(c.key, "") != "" for row in rows)]
-    lines = [(row.position, [show(column, row.values.get(column.key)) for column in columns]) for row in rows]
-    return {"table": table, "columns": columns, "lines": lines}
+def formats_of(run: Run, table: Table) -> dict[str, str]:
+    return {kind: name for kind, name in FORMATS.items() if kind not in SPATIAL or run.bounds(table.name)}

@@ -32,7 +32,8 @@ def unshift(lon_lat: np.ndarray, datum: str) -> np.ndarray:
     return np.array([(place.lon, place.lat) for place in converted]).reshape(-1, 2)[back]
 
 
-def shift(lon: float, lat: float) -> tuple[float, float]:
-    """GCJ-02 for a place in WGS84."""
-    place = datums.wgs84_to_gcj02(datums.Wgs84(lat=lat, lon=lon))
+def shift(lon: float, lat: float, datum: str = "gcj02") -> tuple[float, float]:
+    """GCJ-02 or BD-09 for a place in WGS84."""
+    convert = {"gcj02": datums.wgs84_to_gcj02, "bd09": datums.wgs84_to_bd09}[datum]
+    place = convert(datums.Wgs84(lat=lat, lon=lon))
     return place.lon, place.lat

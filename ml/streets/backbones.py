@@ -25,7 +25,7 @@ VGG16 = "vgg16.tv_in1k"
 SORTING = {"dinov2": DINOV2, "inception_v3": INCEPTION}
 
 
-def find_weights(name: str, folder: Path) -> Path:
+def find_weights(name: str, folder: Path, *, download: bool = True) -> Path:
     """The copy in `folder`, else the hub's cache, else a download."""
     local, repository = folder / name / WEIGHTS, f"timm/{name}"
     if local.exists():
@@ -35,6 +35,6 @@ def find_weights(name: str, folder: Path) -> Path:
     except FileNotFoundError:
         pass
     try:
-        return Path(hf_hub_download(repository, WEIGHTS))
+        return Path(hf_hub_download(repository, WEIGHTS, local_files_only=not download))
     except Exception as error:  # The hub lets its HTTP client's own errors through.
         raise InputError("streets.no_weights", repository=repository, path=str(local)) from error

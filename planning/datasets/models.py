@@ -1,3 +1,4 @@
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -129,3 +130,15 @@ def newest(datasets: list[Dataset], role: str) -> Dataset | None:
     if not own or own[-1].year is None:
         return own[-1] if own else None
     return max(own, key=lambda dataset: dataset.year or 0)
+
+
+def current_districts(project: Project) -> gpd.GeoDataFrame | None:
+    """By row in their file. One with no name goes by that number."""
+    dataset = newest(project.datasets.filter(role="districts").current(), "districts")
+    return None if dataset is None else _districts(dataset.folder, dataset).copy()
+
+
+@lru_cache(16)
+def _districts(folder: Path, dataset: Dataset) -> gpd.GeoDataFrame:
+    frame = dataset.frame()
+    return frame.assign(name=frame["name"].fillna(frame.index.to_series().astype("str")))

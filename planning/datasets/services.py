@@ -21,6 +21,7 @@ from planning.datasets.roles import Role
 from planning.jobs import lifecycle
 from planning.jobs.models import ACTIVE, Job
 from planning.projects.models import Project
+from planning.projects.services import record
 
 YEARS = range(1900, 2201)
 
@@ -48,6 +49,7 @@ def keep_draft(project: Project, role: Role, path: Path, name: str, **fields: An
     dataset.original.parent.mkdir(exist_ok=True)
     path.replace(dataset.original)
     dataset.save()
+    record(project, dataset.created_by, "uploaded", f"{role.name}: {dataset.name}")
     return dataset
 
 

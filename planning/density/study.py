@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from planning.datasets.readers.numbers import number
 from planning.datasets.roles import DISTRICTS, LINES, POLYGONS, ROADS, Field, Role
-from planning.runs.declaration import Column, Study, Table
+from planning.runs.declaration import Column, Compared, Study, Table
 from planning.runs.parameters import IntegerListField, Parameters, YesNoField, road_classes_field
 
 MODEL_NAMES = {
@@ -123,10 +123,13 @@ SCENARIO = Study(
                     UNFAMILIAR,
                 ),
             ),
+            title=("block_id",),
+            compared=Compared("forecast", (0.1, 1)),
         ),
         Table("districts", _("Districts"), (DISTRICT, AREA, *DIFFERENCES)),
     ),
     run="planning.density.scenario_run.run",
+    placed_by=("roads",),
 )
 
 STUDY = Study(
@@ -199,6 +202,18 @@ STUDY = Study(
                 Column("residual", _("Measured less predicted (km/km²)"), on_map=True, listed=False),
                 UNFAMILIAR,
             ),
+            title=("block_id",),
+            compared=Compared("forecast", (0.1, 1)),
+            brief=(
+                "block_id",
+                "observed",
+                "forecast",
+                "low",
+                "high",
+                "shortfall_km",
+                "forecast_shortfall_km",
+            ),
+            first="-forecast_shortfall_km",
         ),
         Table(
             "years",
@@ -213,9 +228,20 @@ STUDY = Study(
             "districts",
             _("Districts"),
             (DISTRICT, AREA, PEOPLE, OBSERVED, FORECAST, *SHORTFALL),
+            title=("name",),
         ),
     ),
     run="planning.density.run.run",
+    method=_(
+        "After the study of Shenzhen by Huang Shichen, Shao Chunfu and Wang Shengyou. Road density is "
+        "measured by block and modelled from land cover and population. The forecast adds the modelled change "
+        "to the measured density. The shortfall is the road that built land lacks against the target."
+    ),
+    limits=_(
+        "Roads of one date test the level of density, not its growth. The shortfall takes the modelled roads "
+        "as built, and says nothing of traffic."
+    ),
+    placed_by=("roads",),
     queue="forecast",
     derived=(SCENARIO,),
 )

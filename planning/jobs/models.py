@@ -1,6 +1,10 @@
+from datetime import timedelta
 from pathlib import Path
+from typing import Self
 
+from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from planning.projects.models import Project
@@ -16,6 +20,26 @@ class State(models.TextChoices):
 
 ACTIVE = (State.QUEUED, State.RUNNING)
 RETRYABLE = (State.FAILED, State.CANCELLED)
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> Self:
+        return self.filter(seen_at__gte=timezone.now() - timedelta(seconds=settings.JOB_STALE_SECONDS))
+
+
+class Worker(models.Model):
+    """A worker's own word that it is there. The SQLite broker cannot be asked."""
+
+    name = models.CharField(max_length=255, unique=True)
+    queues = models.JSONField()
+    slots = models.PositiveSmallIntegerField()
+    gpus = models.JSONField()
+    seen_at = models.DateTimeField()
+
+    objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Job(models.Model):
@@ -54,6 +78,12 @@ class Job(models.Model):
     @property
     def active(self) -> bool:
         return self.state in ACTIVE
+
+    @property
+    def unserved(self) -> bool:
+        """It waits on a queue that no worker takes from."""
+        served = Worker.objects.alive().values_list("queues", flat=True)
+        return self.state == State.QUEUED and not any(self.queue in queues for queues in served)
 
     @property
     def done(self) -> bool:

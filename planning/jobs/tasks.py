@@ -17,9 +17,12 @@ from celery import shared_task
 from celery.signals import worker_ready, worker_shutting_down
 from django.conf import settings
 from django.db import connection
+from django.utils import timezone
 
 from planning.jobs import lifecycle
+from planning.jobs.models import Worker
 from planning.jobs.work import heartbeat
+from planning.jobs.workers import list_gpus
 
 log = logging.getLogger(__name__)
 stopping = threading.Event()
@@ -32,7 +35,9 @@ def supervise(job_id: int) -> None:
         return
     command = [sys.executable, "-m", "planning.jobs.child", str(job.pk), str(job.attempt)]
     # Jobs share the cores, and a thread that spins while it waits takes them from the others.
-    environment = {"OMP_WAIT_POLICY": "PASSIVE", **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    # And TensorFlow would take all of a GPU's memory, which a torch job beside it needs too.
+    sharing = {"OMP_WAIT_POLICY": "PASSIVE", "TF_FORCE_GPU_ALLOW_GROWTH": "true"}
+    environment = {**sharing, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     with (
         subprocess.Popen(command, stdin=subprocess.PIPE, env=environment) as child,
         heartbeat(job, on_loss=child.kill),
@@ -51,10 +56,16 @@ def take_no_more(**arguments: Any) -> None:
 
 
 @worker_ready.connect
-def start_sweeper(**arguments: Any) -> None:
+def start_sweeper(sender: Any, **arguments: Any) -> None:
+    about = {"queues": sorted(sender.app.amqp.queues.consume_from), "slots": sender.controller.concurrency}
+    about["gpus"] = list_gpus()
+
     def sweep_forever() -> None:
         for turn in count():
             try:
+                Worker.objects.update_or_create(
+                    name=sender.hostname, defaults=about | {"seen_at": timezone.now()}
+                )
                 lifecycle.sweep(ring_all=turn == 0)
             except Exception:
                 log.exception("The sweep failed; the next one will try again")

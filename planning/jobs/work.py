@@ -17,6 +17,7 @@ from planning.jobs import lifecycle
 from planning.jobs.models import Job
 
 BEAT_SECONDS = 1.0
+LEAST_FREE_BYTES = 2**22
 log = logging.getLogger(__name__)
 
 
@@ -42,16 +43,25 @@ def perform(job: Job, watcher: Progress = silent) -> None:
         job.folder.mkdir(parents=True, exist_ok=True)
         if lifecycle.publish(job, import_string(settings.JOB_KINDS[job.kind])(job, progress)):
             return
+        failure = None
     except Superseded:
-        pass
+        failure = None
     except InputError as error:
-        lifecycle.fail(job, error.message)
+        failure = error.message
     except Exception as error:
         log.exception("Job %s crashed", job.pk)
-        full = isinstance(error, OSError) and error.errno == errno.ENOSPC
         crash = message("jobs.crashed", job=job.pk, kind=type(error).__name__)
-        lifecycle.fail(job, message("jobs.disk_full") if full else crash)
-    shutil.rmtree(job.folder, ignore_errors=True)
+        failure = message("jobs.disk_full") if disk_was_full(error) else crash
+    shutil.rmtree(job.folder, ignore_errors=True)  # First, for the database may need the room.
+    if failure:
+        lifecycle.fail(job, failure)
+
+
+def disk_was_full(error: Exception) -> bool:
+    """GDAL and the databases each have their own words for it."""
+    return (
+        getattr(error, "errno", 0) == errno.ENOSPC or shutil.disk_usage(settings.HOME).free < LEAST_FREE_BYTES
+    )
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from typing import Self
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -30,10 +32,43 @@ class ProjectQuerySet(models.QuerySet["Project"]):
         return self.filter(allowed)
 
 
+class Basemap(models.TextChoices):
+    NONE = "", _("None: nothing leaves this network")
+    OSM = "osm", "OpenStreetMap"
+    TIANDITU = "tianditu", _("Tianditu, with your key")
+    XYZ = "xyz", _("An XYZ address in WGS84")
+    XYZ_GCJ02 = "xyz_gcj02", _("An XYZ address in GCJ-02, such as AMap's")
+
+
+# Its host goes into a header.
+TILE_ADDRESS = RegexValidator(
+    r"^https?://[A-Za-z0-9.-]+(:\d{1,5})?/(?=.*\{z\})(?=.*\{x\})(?=.*\{y\})[!-~]*\Z",
+    _("Write an http or https address that holds {z}, {x} and {y}."),
+)
+
+
 class Project(models.Model):
     name = models.CharField(_("name"), max_length=200)
     description = models.TextField(_("description"), blank=True)
     shared = models.BooleanField(_("everyone who signs in may view it"), default=False)
+    basemap = models.CharField(
+        _("basemap"),
+        max_length=20,
+        choices=Basemap,
+        blank=True,
+        help_text=_("Its server sees which places people look at."),
+    )
+    basemap_address = models.CharField(
+        _("XYZ address"), max_length=500, blank=True, validators=[TILE_ADDRESS]
+    )
+    basemap_key = models.SlugField(
+        _("Tianditu key"),
+        max_length=64,
+        blank=True,
+        db_index=False,
+        help_text=_("Every member's browser gets it."),
+    )
+    basemap_credit = models.CharField(_("credit for the XYZ address"), max_length=200, blank=True)
     # Not the id, which a second database over the same files would hand out again.
     folder_name = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -50,6 +85,11 @@ class Project(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.pk])
+
+    def clean(self) -> None:
+        needed = {"tianditu": "basemap_key", "xyz": "basemap_address"}.get(self.basemap.partition("_")[0])
+        if needed and not getattr(self, needed):
+            raise ValidationError({needed: _("This basemap needs it.")})
 
     @property
     def folder(self) -> Path:
@@ -71,3 +111,27 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} ({self.get_level_display()})"
+
+
+class Event(models.Model):
+    """Who did what. It keeps names as text, so that it outlives the user, the thing and the project."""
+
+    class Action(models.TextChoices):
+        UPLOADED = "uploaded", _("Uploaded")
+        RAN = "ran", _("Started a run")
+        EXPORTED = "exported", _("Exported")
+        DELETED = "deleted", _("Deleted")
+
+    project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="events")
+    project_name = models.CharField(_("project"), max_length=200)
+    user = models.CharField(_("user"), max_length=150, blank=True, help_text="Blank for a command.")
+    action = models.CharField(_("action"), max_length=10, choices=Action)
+    subject = models.TextField(_("subject"))
+    at = models.DateTimeField(_("time"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("log")
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.user} {self.action} {self.subject}"

@@ -30,6 +30,11 @@ def set_member(project: Project, user: User, level: int | None) -> None:
         project.members.update_or_create(user=user, defaults={"level": level})
 
 
+def record(project: Project, user: Any, action: str, subject: str) -> None:
+    name = user.get_username() if user else ""
+    project.events.create(project_name=project.name, user=name, action=action, subject=subject)
+
+
 def remove_files(instance: Project, **signal: Any) -> None:
     """A deleted project takes its files with it, once the deletion is certain."""
     transaction.on_commit(partial(shutil.rmtree, instance.folder, ignore_errors=True))

@@ -20,7 +20,7 @@ from planning.renewal.names import (
     STATUS_NAMES,
     SURVEY_NAMES,
 )
-from planning.runs.declaration import Column, Study, Table
+from planning.runs.declaration import Column, Compared, Study, Table
 from planning.runs.parameters import Parameters
 
 
@@ -166,7 +166,7 @@ STUDY = Study(
                 *(Column(f"p_{mode}", MODE_NAMES[mode], listed=False) for mode in MODES),
                 Column("p_none", _("Chance that nothing fits")),
                 *(Column(f"first_{mode}", MODE_NAMES[mode], listed=False) for mode in MODES),
-                Column("outcome", _("Shown on the map as"), "text", OUTCOME_NAMES, on_map=True, listed=False),
+                Column("outcome", _("Outcome"), "text", OUTCOME_NAMES, on_map=True, listed=False),
                 Column("close_call", _("Close call"), "boolean"),
                 Column("suggested", _("Suggested category"), "boolean", listed=False),
                 *(Column(key, FACTOR_NAMES[key], "text") for key in ("land_use", "section")),
@@ -185,6 +185,10 @@ STUDY = Study(
                 Column("key", _("Key"), "text", listed=False),
             ),
             lookup="key",
+            title=("name", "id"),
+            compared=Compared("outcome", identity=("key", "category")),
+            brief=("id", "name", "status", "mode", "probability", "area_m2", "adopted"),
+            first="-area_m2",
         ),
         Table(
             "rules",
@@ -196,6 +200,16 @@ STUDY = Study(
         ),
     ),
     run="planning.renewal.run.run",
+    method=_(
+        "After the paper by Luan Yongpeng, Lu Chunfang, Qiao Yongkang and Peng Fangle. A decision tree learns "
+        "the paper's rules. A secondary decision then rules out the modes that do not fit, and weighs the "
+        "rest by land use, section, area, depth and surroundings."
+    ),
+    limits=_(
+        "A recommendation is a first screening, and no substitute for a survey. Some thresholds are "
+        "assumptions, which the rule book marks."
+    ),
+    placed_by=("works",),
     entries="planning.renewal.entries.snapshot",
     supplied="planning.renewal.entries.supplied",
 )

@@ -30,12 +30,29 @@ class Column:
 
 
 @dataclass(frozen=True)
+class Compared:
+    """What the map of two runs' difference shows."""
+
+    key: str
+    steps: tuple[float, ...] = ()
+    """For a number: the least change that is slight, and the least that is large."""
+    identity: tuple[str, ...] = ()
+    """The columns by which rows are matched. By default, their geometry."""
+
+
+@dataclass(frozen=True)
 class Table:
     name: str
     label: "StrOrPromise"
     columns: tuple[Column, ...]
     lookup: str = ""
     """The column by which a page finds related rows; it is indexed."""
+    title: tuple[str, ...] = ()
+    """The columns that name a row, on hover and in a search. The first that is filled counts."""
+    compared: Compared | None = None
+    brief: tuple[str, ...] = ()
+    first: str = ""
+    """In a report: the columns that there is room for, by default all; and the ordering."""
 
     def column(self, key: str) -> Column:
         return {column.key: column for column in self.columns}[key]
@@ -54,6 +71,11 @@ class Study:
     run: str
     """The dotted path of `(RunInputs, Progress) -> Outcome`, imported only where a run is done."""
     queue: str = "default"
+    method: "StrOrPromise" = ""
+    limits: "StrOrPromise" = ""
+    """Both for a report."""
+    placed_by: tuple[str, ...] = ()
+    """The roles whose coordinate system an export may ask for, the first present counting."""
     entries: str = ""
     """The dotted path of `(Project) -> dict`: what people have entered on the site, for a run to keep."""
     supplied: str = ""

@@ -33,7 +33,7 @@ def execute_run(job: Job, progress: Progress) -> dict[str, Any]:
     tables = {}
     for done, (name, frame) in enumerate(outcome.tables.items()):
         step = part_of(progress, *(0.9 + 0.1 * n / len(outcome.tables) for n in (done, done + 1)))
-        tables[name] = _store_table(
+        tables[name] = store_table(
             run, job, run.declaration.table(name), frame, outcome.painted.get(name), step
         )
     from_imports = [
@@ -63,7 +63,7 @@ def plain(value: Any) -> Any:
     return value.date().isoformat() if isinstance(value, pd.Timestamp) else value
 
 
-def _store_table(
+def store_table(
     run: Run, job: Job, table: Table, frame: pd.DataFrame, painted: pd.DataFrame | None, progress: Progress
 ) -> dict[str, Any]:
     painted = pd.DataFrame(painted, frame.index).round(3).reset_index(drop=True)
@@ -95,7 +95,9 @@ def _store_table(
         return {"rows": len(frame)}
     progress(0.5, message("runs.drawing"))
     shown = cells[[column.key for column in table.columns if column.on_map]].assign(position=cells.index)
-    shown = shown.astype(dict.fromkeys(shown.select_dtypes(bool), int))
+    shown = shown.astype(dict.fromkeys(shown.select_dtypes(bool), int)).round(3)
+    if table.title:
+        shown["title"] = cells[list(table.title)].astype("str").bfill(axis=1).iloc[:, 0]
     layer = gpd.GeoDataFrame(shown.join(painted), geometry=shapes, crs=WGS84).dropna(subset="geometry")
-    write_tiles(layer, job.folder, table.name)
-    return {"rows": len(frame), "bounds": layer.total_bounds}
+    whole_from = write_tiles(layer, job.folder, table.name)
+    return {"rows": len(frame), "bounds": layer.total_bounds, "whole_from_zoom": whole_from}

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Max
 from django.utils.module_loading import import_string
 
 from ml.messages import InputError
@@ -10,6 +11,8 @@ from planning.datasets.models import Dataset
 from planning.jobs import lifecycle
 from planning.jobs.models import ACTIVE
 from planning.projects.models import Project
+from planning.projects.services import record
+from planning.registry import studies
 from planning.runs.declaration import Study
 from planning.runs.models import Run
 
@@ -18,6 +21,20 @@ def missing_roles(project: Project, study: Study, current: list[Dataset]) -> lis
     present = {dataset.role for dataset in current}
     present |= import_string(study.supplied)(project) if study.supplied else set()
     return [group for group in study.needs if present.isdisjoint(group)]
+
+
+def changed_inputs(run: Run, current: list[Dataset]) -> list[str]:
+    """The roles in which the `current` datasets are no longer those that the run used."""
+    now = {own for own in current if own.role in {role.name for role in run.main_study.roles}}
+    return sorted({own.role for own in now.symmetric_difference(run.inputs.all())})
+
+
+def current_runs(project: Project) -> dict[str, Run]:
+    """By study."""
+    latest = project.runs.published().filter(study__in=studies()).values("study").annotate(last=Max("pk"))
+    found = project.runs.published().filter(pk__in=latest.order_by().values("last")).defer("entries")
+    by_study = {run.study: run for run in found}
+    return {name: by_study[name] for name in studies() if name in by_study}
 
 
 @transaction.atomic
@@ -41,6 +58,7 @@ def start_run(
         created_by=user,
     )
     run.inputs.set(inputs)
+    record(project, user, "ran", str(run))
     return run
 
 
@@ -59,4 +77,5 @@ def start_derived_run(
         created_by=user,
     )
     run.inputs.set(baseline.inputs.all())
+    record(run.project, user, "ran", str(run))
     return run

@@ -19,9 +19,9 @@ KIND = "sort_photos"
 
 
 @transaction.atomic
-def start_sorting(project: Project, triage: str) -> None:
-    if not project.jobs.filter(kind=KIND, state__in=ACTIVE).exists():
-        lifecycle.create(project, KIND, queue="vision", arguments={"triage": triage})
+def start_sorting(project: Project, triage: str) -> Job:
+    active = project.jobs.filter(kind=KIND, state__in=ACTIVE).first()
+    return active or lifecycle.create(project, KIND, queue="vision", arguments={"triage": triage})
 
 
 @dataclass(frozen=True)

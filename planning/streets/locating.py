@@ -6,8 +6,10 @@ import pandas as pd
 import shapely
 
 from ml.messages import InputError, Message, message, some
+from planning.datasets.ground import Ground
 from planning.datasets.importing import blaming
-from planning.datasets.readers.places import parse_crs, settle_crs, to_wgs84
+from planning.datasets.models import ROWS
+from planning.datasets.readers.places import parse_crs, to_wgs84
 from planning.runs.interface import RunInputs
 from planning.streets.files import match_files
 
@@ -69,13 +71,14 @@ def _match_points(table: pd.DataFrame, files: pd.Series) -> pd.DataFrame:
 def _by_name(numbers: pd.DataFrame, inputs: RunInputs) -> gpd.GeoSeries:
     orders = [gpd.GeoSeries.from_xy(numbers[a], numbers[b]) for a, b in ((0, 1), (1, 0))]
     possible = [points for points in orders if (points.y.abs() <= 90).all() and (points.x.abs() <= 180).all()]
-    if len(possible) > 1 and (roads := inputs.dataset("roads")):
+    if (roads := inputs.dataset("roads")) and len(possible) > 1:
         city = shapely.box(*roads.report["bounds"]).buffer(ROADS_MARGIN_DEGREES)
         possible = [points for points in possible if points.within(city).mean() > 0.5]
     if len(possible) != 1:
         raise InputError("streets.name_order", numbers=numbers.iloc[0].tolist())
+    ground = Ground(roads=roads.folder / ROWS if roads else None)
     try:
-        crs = inputs.parameters["name_crs"] or settle_crs(possible[0], lambda: inputs.frame("roads"))
+        crs = inputs.parameters["name_crs"] or ground.settle_crs(possible[0])
     except InputError as error:
         raise InputError("streets.name_crs") from error
     return to_wgs84(possible[0], parse_crs(crs))

@@ -11,7 +11,7 @@ from planning.datasets.readers.archives import open_zip
 from planning.datasets.readers.cells import codes
 from planning.datasets.readers.numbers import number
 from planning.datasets.roles import LAT, LON, POINTS, ROADS, Field, Role
-from planning.runs.declaration import Column, Study, Table
+from planning.runs.declaration import Column, Compared, Study, Table
 from planning.runs.parameters import ChoicesField, ListField, Parameters, road_classes_field
 
 INDICATOR_NAMES = {
@@ -117,7 +117,7 @@ def _check_model(path: Path) -> dict[str, Any]:
 
 FILE = Field("file", _("Photo's file name"), required=True)
 INDICATOR_COLUMNS = tuple(Column(key, name, on_map=True) for key, name in INDICATOR_NAMES.items())
-SCORE, GRADE = Column("score", _("Score")), Column("grade", _("Grade"), "integer", on_map=True)
+SCORE, GRADE = Column("score", _("Score"), on_map=True), Column("grade", _("Grade"), "integer", on_map=True)
 QUARTILE = Column("quartile", _("Quartile"), "integer", on_map=True)
 PLACE = Column("lon", _("Longitude"), digits=6), Column("lat", _("Latitude"), digits=6)
 STREET = Column("street", _("Street"), "text"), Column("street_id", _("Street ID"), "integer")
@@ -191,6 +191,10 @@ STUDY = Study(
                 *INDICATOR_COLUMNS,
             ),
             lookup="street_id",
+            title=("street",),
+            compared=Compared("score", (0.02, 0.1)),
+            brief=("point_id", "street", "lon", "lat", "score", "grade", "photos"),
+            first="score",
         ),
         Table(
             "streets",
@@ -202,6 +206,7 @@ STUDY = Study(
                 *PARTS,
                 *INDICATOR_COLUMNS,
             ),
+            title=("street",),
         ),
         Table(
             "photos",
@@ -236,6 +241,16 @@ STUDY = Study(
         ),
     ),
     run="planning.streets.run.run",
+    method=_(
+        "After the study of Chengdu by Ji Haohao and others. A model learns each indicator from rated photos, "
+        "on DINOv2 features, and scores the rest from 0 to 1. A point is the mean of its photos, and a street "
+        "the mean of its points."
+    ),
+    limits=_(
+        "Scores reflect the raters' taste and the day of the photo. A street with few points is uncertain, "
+        "and a model from another city is untested here."
+    ),
+    placed_by=("locations", "roads"),
     queue="vision",
     entries="planning.streets.entries.snapshot",
 )

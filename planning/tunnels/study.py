@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from planning.runs.declaration import Column, Study, Table
+from planning.runs.declaration import Column, Compared, Study, Table
 from planning.runs.parameters import ListField, Parameters
 from planning.tunnels.roles import END, ROLES, START
 
@@ -160,6 +160,8 @@ STUDY = Study(
                 ),
                 *STRETCH,
             ),
+            title=("face",),
+            compared=Compared("state"),
         ),
         Table(
             "checks",
@@ -195,4 +197,14 @@ STUDY = Study(
         Table("stretches", _("Rock grade by chainage"), (FACE_COLUMN, *STRETCH)),
     ),
     run="planning.tunnels.run.run",
+    method=_(
+        "After the study of the Xincun tunnel by Kou Zhicong. A random forest selects the factors, and "
+        "XGBoost and simpler models compete on days that they have not seen. Completion dates come from "
+        "replaying the ledger's own days over the remaining geology."
+    ),
+    limits=_(
+        "The range of dates covers no spell slower than any in the ledger, and takes the remaining geology as "
+        "given."
+    ),
+    placed_by=("alignment",),
 )

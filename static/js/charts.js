@@ -1,8 +1,19 @@
+import { savePicture } from "./png.js";
+
 const locale = document.documentElement.lang.startsWith("zh") ? "ZH" : "EN";
+export const charts = {};
 
 for (const panel of document.querySelectorAll("[data-chart]")) {
   const box = document.getElementById(panel.dataset.chart);
-  const chart = echarts.init(box, null, { renderer: "svg", locale });
+  const chart = (charts[box.id] = echarts.init(box, null, { renderer: "svg", locale }));
   chart.setOption(JSON.parse(panel.querySelector("script[type='application/json']").textContent));
   new ResizeObserver(() => chart.resize()).observe(box);
+  panel.querySelector("button").addEventListener("click", () => {
+    const size = { width: chart.getWidth(), height: chart.getHeight() };
+    const twin = echarts.init(document.createElement("div"), null, { ...size, locale });
+    twin.setOption(chart.getOption());
+    const words = [...panel.querySelectorAll("h2, p.note")].map((own) => [own.textContent]);
+    savePicture(twin.renderToCanvas({ pixelRatio: 2 }), size.width, words, box.id);
+    twin.dispose();
+  });
 }

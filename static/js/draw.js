@@ -4,7 +4,7 @@ import { map, ready } from "./map.js";
 const INK = "#e08214";
 const tools = document.getElementById("drawing");
 const input = document.getElementById(tools.dataset.input);
-const draw = new MapboxDraw({
+export const draw = new MapboxDraw({
   displayControlsDefault: false,
   styles: [
     { id: "area", type: "fill", filter: ["==", "$type", "Polygon"], paint: { "fill-color": INK, "fill-opacity": 0.25 } },
@@ -14,10 +14,15 @@ const draw = new MapboxDraw({
 });
 
 await ready;
+if (!map.loaded()) await map.once("idle");
 map.addControl(draw);
 if (input.value) draw.add(JSON.parse(input.value));
 const buttons = tools.querySelectorAll("button");
-const press = (mode) => buttons.forEach((button) => button.classList.toggle("active", button.value === mode));
+function press(mode) {
+  buttons.forEach((button) => button.classList.toggle("active", button.value === mode));
+  // Later, so that the click which ends a drawing picks nothing.
+  setTimeout(() => map.getContainer().toggleAttribute("data-drawing", mode.startsWith("draw")));
+}
 for (const button of buttons) {
   button.addEventListener("click", () => {
     draw.deleteAll().changeMode(button.value);
@@ -26,7 +31,10 @@ for (const button of buttons) {
   });
 }
 for (const event of ["draw.create", "draw.update"]) {
-  map.on(event, ({ features }) => (input.value = JSON.stringify(features[0].geometry)));
+  map.on(event, ({ features }) => {
+    input.value = JSON.stringify(features[0].geometry);
+    input.dispatchEvent(new Event("change"));
+  });
 }
 map.on("draw.modechange", ({ mode }) => press(mode));
 tools.dataset.ready = "";

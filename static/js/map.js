@@ -1,11 +1,13 @@
 import { Map, NavigationControl, ScaleControl } from "../vendor/maplibre-gl/maplibre-gl.mjs";
+import { basemapSource } from "./basemap.js";
+import { savePicture } from "./png.js";
 
 const UNKNOWN = "#c8c8c8";
-const settings = JSON.parse(document.getElementById("map-settings").textContent);
-const box = document.getElementById("map");
-const detail = document.getElementById("detail");
-const chooser = document.getElementById("map-view");
-const [slider, year] = document.getElementById("map-year").children;
+const HIDDEN = -2;
+const element = (id) => document.getElementById(id);
+export const settings = JSON.parse(element("map-settings").textContent);
+const [box, detail, chooser, hover, note] = ["map", "detail", "map-view", "map-hover", "map-note"].map(element);
+const [slider, year] = element("map-year").children;
 
 const byZoom = (far, near) => ["interpolate", ["linear"], ["zoom"], 10, far, 16, near];
 const SHAPES = [
@@ -14,52 +16,48 @@ const SHAPES = [
   {
     type: "circle",
     geometry: "Point",
-    paint: { "circle-radius": byZoom(3, 8), "circle-stroke-width": byZoom(0.4, 1), "circle-stroke-color": "#333" },
+    paint: { "circle-radius": byZoom(2.5, 7), "circle-stroke-width": byZoom(0.3, 1), "circle-stroke-color": "#333" },
   },
 ];
 
-const sources = {};
+const tiled = (path) => ({ type: "vector", tiles: [location.origin + path], ...settings.zooms });
+const sources = { marks: { type: "geojson", data: { type: "FeatureCollection", features: settings.marks } } };
 const layers = [{ id: "paper", type: "background", paint: { "background-color": "#f7f6f2" } }];
 const results = [];
-
-function addLayer(kind, name, path, layer) {
-  const source = `${kind}-${name}`;
-  sources[source] = { type: "vector", tiles: [location.origin + path], ...settings.zooms };
-  layers.push({ id: `${source}-${layer.type}`, source, "source-layer": name, ...layer });
-  return layers.at(-1);
-}
+const painted = {}; // By table, the view that it shows.
 
 function addResults({ type, geometry, paint }) {
-  for (const [table, path] of Object.entries(settings.tables)) {
-    const { id } = addLayer("result", table, path, { type, paint, layout: { visibility: "none" } });
+  for (const [table, { tiles, layer, geojson }] of Object.entries(settings.tables)) {
+    const [source, id] = [`result-${table}`, `result-${table}-${type}`];
+    sources[source] = geojson ? { type: "geojson", data: location.origin + geojson } : tiled(tiles);
+    layers.push({ id, source, type, paint, layout: { visibility: "none" }, ...(layer && { "source-layer": layer }) });
     results.push({ id, table, type, geometry });
   }
 }
 
+if (settings.basemap.addresses.length) {
+  sources.basemap = basemapSource(settings.basemap);
+  layers.push({ id: "basemap", source: "basemap", type: "raster", paint: { "raster-saturation": -0.6 } });
+}
 // Areas lie under the roads; lines and points lie over them.
 addResults(SHAPES[0]);
 for (const [role, path] of Object.entries(settings.backdrops)) {
   const paint = { "line-color": "#59636b", "line-opacity": 0.35, "line-width": byZoom(0.3, 1.4) };
-  addLayer("backdrop", role, path, { type: "line", paint });
+  sources[role] = tiled(path);
+  layers.push({ id: role, source: role, "source-layer": role, type: "line", paint });
 }
 SHAPES.slice(1).forEach(addResults);
 
-sources.marks = { type: "geojson", data: { type: "FeatureCollection", features: settings.marks } };
 const ink = ["get", "colour"];
 const marked = (type, geometry, options) =>
   layers.push({ id: `marks-${type}`, source: "marks", type, filter: ["in", geometry, ["geometry-type"]], ...options });
 marked("fill", "Polygon", { paint: { "fill-color": ink, "fill-opacity": 0.3 } });
 marked("line", "", { paint: { "line-color": ink, "line-width": 2.5 } });
 marked("circle", "Point", { paint: { "circle-color": ink, "circle-radius": 4 } });
-marked("symbol", "", { layout: { "text-field": ["get", "label"], "text-size": 13, "text-anchor": "bottom", "text-offset": [0, -0.4] }, paint: { "text-halo-color": "#fff", "text-halo-width": 2 } });
-
-function colour({ legend, stepped }, key) {
-  const value = ["get", key];
-  const pairs = legend.flatMap((swatch) => [swatch.value, swatch.colour]);
-  const known = stepped ? ["step", value, ...pairs.slice(1)] : ["match", value, ...pairs, UNKNOWN];
-  if (!key) return legend[0].colour;
-  return ["case", ["has", key], known, UNKNOWN];
-}
+marked("symbol", "", {
+  layout: { "text-field": ["get", "label"], "text-size": 13, "text-anchor": "bottom", "text-offset": [0, -0.4] },
+  paint: { "text-halo-color": "#fff", "text-halo-width": 2 },
+});
 
 export const map = new Map({
   container: box,
@@ -69,6 +67,7 @@ export const map = new Map({
   minZoom: settings.zooms.minzoom,
   attributionControl: false,
   dragRotate: false,
+  fadeDuration: 0,
   locale: {
     "NavigationControl.ZoomIn": box.dataset.zoomIn,
     "NavigationControl.ZoomOut": box.dataset.zoomOut,
@@ -77,56 +76,135 @@ export const map = new Map({
 });
 map.addControl(new NavigationControl({ showCompass: false })).addControl(new ScaleControl());
 box.map = map;
+export const fit = (bounds) => map.fitBounds(bounds, { padding: 30, maxZoom: 16, animate: false });
+export const setMarks = (features) => map.getSource("marks").setData({ type: "FeatureCollection", features });
 
-function showView() {
+const inList = (list) => ["at", ["get", "position"], ["literal", list]];
+
+function colour({ legend, stepped, key, by_position }, table) {
+  if (by_position[table]) return ["match", inList(by_position[table]), ...legend.flatMap((own, at) => [at, own.colour]), UNKNOWN];
+  if (!key) return legend[0].colour;
+  const pairs = legend.flatMap((swatch) => [swatch.value, swatch.colour]);
+  const known = stepped ? ["step", ["get", key], ...pairs.slice(1)] : ["match", ["get", key], ...pairs, UNKNOWN];
+  return ["case", ["has", key], known, UNKNOWN];
+}
+
+// With no view the table is hidden. `mask` has a bit for each row, in words of 16.
+export function paint(table, view, mask) {
+  painted[table] = view;
+  const tests = Object.entries(view?.only ?? {}).map(([key, value]) => ["==", ["get", key], value]);
+  if (view?.by_position[table]) tests.push(["!=", inList(view.by_position[table]), HIDDEN]);
+  if (mask) {
+    const word = ["at", ["floor", ["/", ["get", "position"], 16]], ["literal", mask]];
+    tests.push([">=", ["%", ["/", word, ["^", 2, ["%", ["get", "position"], 16]]], 2], 1]);
+  }
+  for (const { id, type, geometry } of results.filter((own) => own.table === table)) {
+    map.setLayoutProperty(id, "visibility", view ? "visible" : "none");
+    if (!view) continue;
+    map.setFilter(id, ["all", ["in", geometry, ["geometry-type"]], ...tests]);
+    map.setPaintProperty(id, `${type}-color`, colour(view, table));
+  }
+  explain();
+}
+
+let failed = false;
+function explain() {
+  const thinned = Object.entries(settings.tables).some(([table, own]) => painted[table] && map.getZoom() < own.whole_from);
+  Object.assign(note, { textContent: note.dataset[failed ? "failed" : "thinned"], hidden: !failed && !thinned });
+}
+map.on("zoomend", explain);
+map.on("error", ({ error, sourceId }) => {
+  if (!sourceId) console.error(error);
+  failed = true;
+  explain();
+});
+
+export function showView() {
   const view = settings.views[chooser.selectedIndex];
   if (!view) return;
   slider.parentElement.hidden = !view.years.length;
   if (view.years.length && !slider.max) slider.value = slider.max = String(view.years.length - 1);
   year.value = view.years[slider.value] ?? "";
-  const key = year.value ? `${view.key}_${year.value}` : view.key;
-  const only = Object.entries(view.only).map(([key, value]) => ["==", ["get", key], value]);
-  for (const { id, table, type, geometry } of results) {
-    map.setFilter(id, ["all", ["in", geometry, ["geometry-type"]], ...only]);
-    map.setPaintProperty(id, `${type}-color`, colour(view, key));
-    map.setLayoutProperty(id, "visibility", view.tables.includes(table) ? "visible" : "none");
-  }
+  const shown = { ...view, key: year.value ? `${view.key}_${year.value}` : view.key };
+  for (const table of Object.keys(settings.tables)) paint(table, view.tables.includes(table) ? shown : null);
   document.querySelectorAll(".map-key .legend").forEach((legend, at) => (legend.hidden = at !== chooser.selectedIndex));
 }
 
 // A point or line may be missed by a few pixels, but an area must be the one under the pointer.
-function featureAt({ x, y }) {
+function rowAt({ x, y }) {
   const among = (wanted) => ({ layers: results.filter(wanted).map(({ id }) => id) });
   const around = [[x - 4, y - 4], [x + 4, y + 4]];
-  return (
+  const feature =
     map.queryRenderedFeatures(around, among(({ type }) => type !== "fill"))[0] ??
-    map.queryRenderedFeatures([x, y], among(({ type }) => type === "fill"))[0]
-  );
+    map.queryRenderedFeatures([x, y], among(({ type }) => type === "fill"))[0];
+  return feature && { table: feature.source.replace("result-", ""), values: feature.properties };
+}
+
+function describe({ table, values }) {
+  const { legend, key, stepped, by_position, label } = painted[table];
+  const value = values[key];
+  const swatch = by_position[table]
+    ? legend[by_position[table][values.position]]
+    : legend.findLast((own, at) => !key || (stepped ? value !== undefined && (!at || own.value <= value) : own.value === value));
+  const exact = stepped && swatch && key ? ` (${value})` : "";
+  return [values.title, `${label}: ${swatch?.label ?? box.dataset.unknown}${exact}`].filter(Boolean).join("\n");
+}
+
+function showHover({ point }) {
+  const row = rowAt(point);
+  map.getCanvas().style.cursor = row ? "pointer" : "";
+  Object.assign(hover, { hidden: !row, textContent: row ? describe(row) : "" });
+  Object.assign(hover.style, { left: `${point.x + 12}px`, top: `${point.y + 12}px` });
 }
 
 let asked;
-async function showDetail({ point }) {
-  const feature = featureAt(point);
-  if (!feature) return;
-  const address = (asked = `${settings.rows}${feature.sourceLayer}/${feature.properties.position}/?fragment`);
+export async function showDetail(table, position) {
+  const address = (asked = `${settings.tables[table].rows}${position}/?fragment`);
+  detail.ariaBusy = true;
   const response = await fetch(address).catch(() => null);
   const html = response?.ok && !response.redirected ? await response.text() : null;
   if (address !== asked) return; // A later click has overtaken this one.
   if (html) detail.innerHTML = html;
   else detail.textContent = detail.dataset.failed;
+  detail.ariaBusy = false;
 }
 
-export const ready = map.once("load").then(() => {
+function pick({ point }) {
+  const row = !("drawing" in box.dataset) && rowAt(point);
+  if (!row) return;
+  box.dispatchEvent(new CustomEvent("picked", { detail: row }));
+  if (detail) showDetail(row.table, row.values.position);
+}
+
+function saveMap() {
+  const visible = (selector) => [...document.querySelectorAll(selector)].filter((own) => own.offsetParent);
+  const legends = visible("ul.legend[data-title]").flatMap((list) => [
+    [`${list.dataset.title} ${year.value}`],
+    ...[...list.children].map((item) => [item.textContent, getComputedStyle(item.firstChild).backgroundColor]),
+  ]);
+  const words = new Set(visible(".map-key .badge, .layer .badge, #map-note, .map-credit").map((own) => own.textContent));
+  const scale = box.querySelector(".maplibregl-ctrl-scale");
+  map.once("render", () => {
+    const { width, height } = map.getCanvas();
+    const copy = Object.assign(document.createElement("canvas"), { width, height });
+    const pen = copy.getContext("2d");
+    pen.drawImage(map.getCanvas(), 0, 0);
+    pen.scale(width / box.clientWidth, width / box.clientWidth);
+    pen.fillRect(10, box.clientHeight - 12, scale.offsetWidth, 2);
+    pen.fillText(scale.textContent, 10, box.clientHeight - 16);
+    savePicture(copy, box.clientWidth, [...legends, ...[...words].map((text) => [text])], "map");
+  });
+  map.triggerRepaint();
+}
+
+// The style, not "load", which would wait for a basemap that may never answer.
+export const ready = map.once("style.load").then(() => {
   showView();
   chooser.addEventListener("change", showView);
   slider.addEventListener("input", showView);
-  if (detail) {
-    map.on("click", showDetail);
-    map.on("mousemove", ({ point }) => (map.getCanvas().style.cursor = featureAt(point) ? "pointer" : ""));
-  }
+  element("map-png").addEventListener("click", saveMap);
+  map.on("click", pick);
+  map.on("mousemove", showHover);
+  map.on("mouseout", () => (hover.hidden = true));
   map.once("idle", () => (box.dataset.drawn = ""));
-  map.triggerRepaint();
 });
-
-export const fit = (bounds) => map.fitBounds(bounds, { padding: 30, maxZoom: 16, animate: false });
-export const setMarks = (features) => map.getSource("marks").setData({ type: "FeatureCollection", features });

@@ -41,7 +41,8 @@ async function send() {
     headers: { "X-CSRFToken": form.elements.csrfmiddlewaretoken.value },
     removeFingerprintOnSuccess: true,
     onProgress: (sent, all) => (bar.value = all ? sent / all : 1),
-    onError: () => refuse(fault.dataset.broken),
+    onShouldRetry: ({ originalResponse: answer }) => !answer || [409, 423, 500, 502, 503, 504].includes(answer.getStatus()),
+    onError: ({ originalResponse: answer }) => refuse(answer?.getStatus() === 507 ? answer.getBody() : fault.dataset.broken),
     onSuccess() {
       form.elements.upload.value = upload.url.split("/").at(-1);
       form.submit();

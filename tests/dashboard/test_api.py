@@ -1,5 +1,8 @@
 import io
 import json
+import shutil
+from types import SimpleNamespace
+from zipfile import ZipFile
 
 import geopandas as gpd
 import openpyxl
@@ -7,9 +10,13 @@ import pandas as pd
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from dashboard.exports import formats
+from dashboard.exports import records
+from planning.projects.models import Project
 from planning.runs.models import Run
+from tests.studies import add_text, run_study
 
 FORMULA = '=HYPERLINK("http://x")'
 
@@ -47,6 +54,9 @@ def test_rows_are_paged_and_carry_geometry(get):
         ({"search": "防空"}, ["2"]),
         ({"search": "%"}, []),
         ({"bbox": "24.945,60,25,61"}, ["2"]),
+        ({"within": "24.93,60.165,24.96,60.165,24.94,60.18"}, ["007"]),
+        ({"mode": "UP41", "area_m2_below": 3000}, []),
+        ({"blank": "area_m2"}, ["2"]),
         ({"ordering": "area_m2"}, ["3", "007", "2"]),
         ({"ordering": "-area_m2"}, ["007", "3", "2"]),
     ],
@@ -57,7 +67,16 @@ def test_the_api_and_exports_filter_alike(get, query, ids):
 
 
 @pytest.mark.parametrize(
-    "query", [{"stauts": "none"}, {"area_m2_min": "big"}, {"bbox": "1,2"}, {"ordering": "x"}]
+    "query",
+    [
+        {"stauts": "none"},
+        {"area_m2_min": "big"},
+        {"bbox": "1,2"},
+        {"ordering": "x"},
+        {"district": 9},
+        {"within": "1,2"},
+        {"crs": "x"},
+    ],
 )
 def test_a_wrong_filter_is_refused_rather_than_ignored(get, query):
     assert get("works.csv", **query).status_code == 400
@@ -76,7 +95,7 @@ def test_xlsx_keeps_text_as_text(get):
 
 
 def test_geojson_and_a_geopackage_written_in_chunks_hold_the_same_rows(get, tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "CHUNK", 2)
+    monkeypatch.setattr(records, "CHUNK", 2)
     (tmp_path / "works.gpkg").write_bytes(get("works.gpkg").getvalue())
     package = gpd.read_file(tmp_path / "works.gpkg", layer="works")
     collection = gpd.GeoDataFrame.from_features(json.loads(get("works.geojson").getvalue()))
@@ -119,3 +138,63 @@ def test_listing_runs_takes_the_same_queries_however_many(sign_in, run, django_a
         client.post("/api/runs/", {"project": run.project.pk, "study": "renewal"})
     with django_assert_num_queries(5):
         assert client.get("/api/runs/").json()["count"] == 4
+
+
+def test_a_shapefile_keeps_chinese_and_says_which_names_were_cut(get, tmp_path, monkeypatch):
+    monkeypatch.setattr(records, "CHUNK", 2)
+    (path := tmp_path / "works.zip").write_bytes(get("works.zip", crs="cgcs2000").getvalue())
+    layer, fields = (
+        gpd.read_file(path),
+        pd.read_csv(io.BytesIO(ZipFile(path).read("fields.csv")), index_col="column")["field"],
+    )
+    assert (layer.crs.to_epsg(), layer["name"].tolist()) == (4490, [FORMULA, "防空洞", "<b>no place</b>"])
+    assert list(layer) == [*fields, "geometry"]
+    assert layer[fields["probability"]][0] == pytest.approx(
+        get("works/").json()["results"][0]["values"]["probability"]
+    )
+
+
+@pytest.mark.parametrize(("crs", "x", "y"), [("EPSG:4526", 38528770.24, 3386666.25), ("bd09", 114.31, 30.61)])
+def test_an_export_returns_to_the_coordinates_of_the_upload(sign_in, project, crs, x, y):
+    client = sign_in("viewer")
+    Project.objects.update(shared=True)
+    add_text(project, "works", f"id,category,lon,lat\n1,UT,{x},{y}\n", crs=crs)
+    address = f"/api/runs/{run_study(project, 'renewal').pk}/tables/works"
+    table = pd.read_csv(io.BytesIO(client.get(f"{address}.csv?crs=upload").getvalue()))
+    assert table.loc[0, ["x", "y"]].tolist() == pytest.approx([x, y], abs=1e-6 if x < 180 else 1e-3, rel=0)
+    assert client.get(f"{address}.geojson?crs=upload").json()["code"] == "runs.geojson_crs"
+
+
+def test_a_page_of_rows_takes_the_same_queries_however_long(get):
+    def queries(size):
+        with CaptureQueriesContext(connection) as made:
+            assert len(get("works/", page_size=size).json()["results"]) == size
+        return len(made)
+
+    assert queries(1) == queries(3)
+
+
+def test_a_what_if_stores_nothing_and_an_entry_or_a_rule_book_does(sign_in, run):
+    client, address = sign_in("planner"), f"/api/projects/{run.project.pk}/renewal/"
+    works = f"{address}works/{run.pk}/0/"
+    assert client.post(f"{works}what-if/", {"depth_m": 90}, "application/json").json()["status"] == "none"
+    assert client.patch(works, {"depht_m": 90}, "application/json").status_code == 400
+    assert client.get(f"{address}entries/").json()["works"] == []
+    client.patch(works, {"depth_m": 90}, "application/json")
+    assert client.get(f"{address}entries/").json()["works"][0]["values"] == {"depth_m": 90}
+    book = client.get(f"{address}rules/").json() | {"note": "Lower"}
+    book["limits"]["parking_height_m"] = 2.1
+    assert [client.post(f"{address}rules/", book, "application/json").status_code for _ in range(2)] == [
+        204,
+        400,
+    ]
+    assert client.get(f"{address}rules/").json() | {"note": "Lower", "after": 0} == book
+
+
+def test_an_upload_that_the_disk_cannot_hold_is_refused_at_once(sign_in, run, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=2**30))
+    headers = {"Tus-Resumable": "1.0.0", "Upload-Length": str(2**31)}
+    response = sign_in("admin").post(
+        f"/api/projects/{run.project.pk}/uploads", b"", "text/plain", headers=headers
+    )
+    assert (response.status_code, "disk is full" in response.text) == (507, True)

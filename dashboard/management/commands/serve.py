@@ -1,6 +1,5 @@
 """What `make run` starts: the web server and two workers."""
 
-import os
 import shlex
 import socket
 import sys
@@ -9,8 +8,6 @@ import time
 from argparse import ArgumentParser
 from typing import Any
 
-from celery import current_app
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.urls import reverse
@@ -18,25 +15,11 @@ from honcho.manager import Manager
 
 from dashboard.first_visit import setup_token
 from dashboard.management.database import migrate
-from planning.datasets.readers.limits import UPLOAD_BYTES
+from dashboard.management.processes import environment, make_queues, web_command, worker_command
 from planning.demo.project import queue_demo_once
 
 HOST = "127.0.0.1"
 WORKERS = {"worker": ("default", 2), "models": ("vision,forecast", 1)}
-
-
-def worker_command(name: str, queues: str, jobs: int) -> list[str]:
-    options = ["-Q", queues, "-c", str(jobs), "-n", f"{name}@%h", "--without-mingle", "--without-gossip"]
-    return [sys.executable, "-m", "celery", "-q", "-A", "dashboard.celery", "worker", *options]
-
-
-def make_queues() -> None:
-    """The SQLite broker makes tables and queues on first use, and kills the loser if two processes race."""
-    if settings.CELERY_BROKER_URL.startswith("sqla+"):
-        with current_app.connection_for_write() as broker:
-            for queues, _ in WORKERS.values():
-                for queue in queues.split(","):
-                    broker.default_channel.queue_declare(queue)
 
 
 class Command(BaseCommand):
@@ -60,13 +43,11 @@ class Command(BaseCommand):
         token = setup_token()
         connection.close()
 
-        web = [f"--listen={HOST}:{port}", "--threads=8", f"--max-request-body-size={UPLOAD_BYTES + 2**20}"]
-        commands = {"web": [sys.executable, "-m", "waitress", *web, "dashboard.wsgi:application"]}
+        commands = {"web": web_command(f"{HOST}:{port}")}
         commands |= {name: worker_command(name, *options) for name, options in WORKERS.items()}
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
         manager = Manager()
         for name, command in commands.items():
-            manager.add_process(name, f"exec {shlex.join(command)}", env=environment)
+            manager.add_process(name, f"exec {shlex.join(command)}", env=environment())
         threading.Thread(target=self.announce, args=(port, token), daemon=True).start()
         manager.loop()
         # 130 and 143 are honcho's codes for Ctrl-C and SIGTERM, which are the usual ways to stop.

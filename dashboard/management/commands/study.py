@@ -22,6 +22,7 @@ from planning.jobs.models import Job
 from planning.jobs.work import perform_here
 from planning.messages import say
 from planning.projects.models import Project
+from planning.projects.services import record
 from planning.registry import studies
 from planning.runs.declaration import Study
 from planning.runs.models import Run
@@ -114,6 +115,7 @@ class Command(BaseCommand):
             migrate()
             run = self.run_in_project(options["project"], study, inputs, parameters, options["out"])
             write_bundle(run, options["out"])
+            record(run.project, None, "exported", str(run))
         except InputError as error:
             raise CommandError(say(error.message)) from error
         except OSError as error:

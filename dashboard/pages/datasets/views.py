@@ -1,7 +1,4 @@
-import tempfile
-from pathlib import Path
-
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -11,7 +8,6 @@ from dashboard.pages.datasets.forms import UploadForm
 from dashboard.pages.datasets.wizard import wizard_page
 from dashboard.pages.projects import project_page
 from ml.messages import InputError, message
-from planning.datasets.blanks import write_blank
 from planning.datasets.models import Dataset
 from planning.datasets.readers.limits import UPLOAD_BYTES
 from planning.datasets.services import start_import
@@ -50,7 +46,7 @@ def dataset_list(request: HttpRequest, pk: int) -> HttpResponse:
                         "datasets.wrong_format", file="{file}", role=str(role.label), suffixes=role.suffixes
                     )
                 ),
-                "blank": "" if role.formats == ("archive",) else reverse("blank", args=[pk, name]),
+                "blank": "" if role.formats == ("archive",) else reverse("api:template", args=[pk, name]),
             }
             for name, role in roles().items()
         },
@@ -78,15 +74,6 @@ def dataset_page(request: HttpRequest, pk: int) -> HttpResponse:
         columns=columns,
         readable=readable,
     )
-
-
-def blank(request: HttpRequest, pk: int, role: str) -> FileResponse:
-    project = get_project(request.user, pk)
-    if role not in roles() or roles()[role].formats == ("archive",):
-        raise Http404
-    with tempfile.TemporaryDirectory() as scratch:  # The open file outlives its folder.
-        path = write_blank(roles()[role], Path(scratch), Dataset(project=project).ground().bounds)
-        return FileResponse(path.open("rb"), as_attachment=True)
 
 
 @require_POST

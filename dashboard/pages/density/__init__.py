@@ -1,5 +1,5 @@
 """The density study's results, and its scenarios."""
 
-from dashboard.pages.density.presenter import detail, headline, results
+from dashboard.pages.density.presenter import detail, headline, layers, results
 
-__all__ = ["detail", "headline", "results"]
+__all__ = ["detail", "headline", "layers", "results"]

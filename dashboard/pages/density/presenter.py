@@ -12,14 +12,22 @@ from dashboard.charts.density import (
 from dashboard.pages.density.pictures import aligned_layers, landcover_by_year
 from dashboard.pages.density.views import (
     BLUES,
-    DIVERGING,
-    REDS,
-    either_way,
     shortfall_steps,
     stepped,
     unfamiliar_view,
 )
-from dashboard.pages.presentation import Detail, Figure, Grid, MapView, Results, decimal, facts
+from dashboard.pages.presentation import (
+    DIVERGING,
+    REDS,
+    Detail,
+    Figure,
+    Grid,
+    MapView,
+    Results,
+    decimal,
+    either_way,
+    facts,
+)
 from ml.density.errors import BANDS
 from planning.density.study import MODEL_NAMES
 from planning.runs.models import Row, Run
@@ -65,6 +73,17 @@ def map_views(run: Run) -> list[MapView]:
             replace(stepped(label, "forecast_shortfall_km", steps, REDS, "km"), tables=["districts"])
         )
     return views
+
+
+def layers(run: Run) -> list[MapView]:
+    """The forecast year, in place of the slider."""
+    year, views = run.summary["forecast_year"], map_views(run)
+    forecast, shortfall = (replace(own, label=f"{own.label}, {year}", years=[]) for own in views[1:3])
+    return [
+        replace(shortfall, key="forecast_shortfall_km"),
+        forecast,
+        *(own for own in views if not own.years),
+    ]
 
 
 def results(run: Run) -> Results:

@@ -4,13 +4,11 @@ from django.utils.translation import gettext as _
 
 from dashboard.pages.density.views import (
     BLUES,
-    DIVERGING,
-    either_way,
     shortfall_steps,
     stepped,
     unfamiliar_view,
 )
-from dashboard.pages.presentation import Detail, Figure, Results, decimal, facts
+from dashboard.pages.presentation import DIVERGING, Detail, Figure, Results, decimal, either_way, facts
 from ml.density.errors import BANDS
 from planning.runs.models import Row, Run
 

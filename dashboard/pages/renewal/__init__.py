@@ -1,5 +1,5 @@
 """The renewal study's results, and its own pages."""
 
-from dashboard.pages.renewal.presenter import detail, headline, results
+from dashboard.pages.renewal.presenter import detail, headline, layers, results
 
-__all__ = ["detail", "headline", "results"]
+__all__ = ["detail", "headline", "layers", "results"]

@@ -19,9 +19,9 @@ from dashboard.pages.maps import map_settings, mark
 from dashboard.pages.projects import project_page
 from dashboard.pages.renewal.explaining import mode_title
 from dashboard.pages.renewal.forms import NewWorksForm
-from dashboard.pages.renewal.presenter import map_views, works_address, works_title
+from dashboard.pages.renewal.presenter import layers, works_address, works_title
 from ml.renewal.rules import category_of
-from planning.datasets.models import newest
+from planning.datasets.models import current_districts
 from planning.projects.models import Level, Project
 from planning.renewal.entries import add_works, enter_values, is_outdated, keys_within
 from planning.renewal.names import CATEGORY_NAMES, STATUS_NAMES, SURVEY_NAMES
@@ -40,9 +40,8 @@ class CategoryForm(forms.Form):
 
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data)
-        dataset = newest(project.datasets.current(), "districts")
-        self.districts = dataset.frame() if dataset else pd.DataFrame(columns=["name"])
-        names = {row: name or row for row, name in self.districts["name"].fillna("").items()}
+        self.districts = pd.DataFrame(current_districts(project), columns=["name", "geometry"])
+        names = self.districts["name"].to_dict()
         self.fields["district"].choices = {"": "—", **names}  # type: ignore[attr-defined]
         self.fields["district"].disabled = not names
 
@@ -79,7 +78,7 @@ def portfolio_page(request: HttpRequest, pk: int) -> HttpResponse:
         run=run,
         form=form,
         outdated=is_outdated(run),
-        map=map_settings(project, run, map_views(run)),
+        map=map_settings(project, run, layers(run)),
         chart=area_by_mode(run),
         close={
             "count": _count(close),
@@ -141,7 +140,7 @@ def add_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(request.path)
     run = project.runs.published().filter(study=STUDY.name).first()
     marks = [mark(entry.geometry, ORANGE, entry.values["name"]) for entry in added if entry.geometry]
-    shown = run and map_settings(project, run, map_views(run), marks=marks)
+    shown = run and map_settings(project, run, layers(run), marks=marks)
     context = {
         "map": shown or map_settings(project, marks=marks),
         "outdated": is_outdated(run) if run else bool(added),

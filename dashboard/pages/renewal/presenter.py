@@ -36,7 +36,7 @@ def headline(run: Run) -> list[Figure]:
     ]
 
 
-def map_views(run: Run) -> list[MapView]:
+def layers(run: Run) -> list[MapView]:
     summary = run.summary
 
     def view(label: str, present: Counter[str], **only: str) -> MapView:
@@ -86,7 +86,7 @@ def reliability(run: Run) -> Grid:
 
 
 def results(run: Run) -> Results:
-    return Results(map_views(run), [works_by_outcome(run)], [reliability(run)])
+    return Results(layers(run), [works_by_outcome(run)], [reliability(run)])
 
 
 def works_title(values: Mapping[str, Any]) -> str:

@@ -18,7 +18,7 @@ from dashboard.pages.renewal.presenter import adoption_of, works_title
 from ml.geo.projection import WGS84, local_crs
 from ml.renewal.book import Book
 from ml.renewal.surroundings import NEAREST
-from planning.projects.models import Level
+from planning.projects.models import Level, Project
 from planning.renewal.assessor import Assessor
 from planning.renewal.entries import enter_values, is_outdated
 from planning.renewal.facilities import facilities_within
@@ -54,10 +54,7 @@ def works_page(request: HttpRequest, pk: int, run: int, position: int) -> HttpRe
         return redirect(request.path)
 
     changed = {key: form.cleaned_data[key] for key in form.changed_data} if form.is_valid() else {}
-    values, assessor = row.values | changed, Assessor.load(result.job.folder)
-    # A class that came from a measurement goes with it.
-    values |= {"section": ""} if changed.keys() & {"height_m", "width_m"} and not _by_class(row) else {}
-    values |= {"depth_layer": ""} if row.values.get("level_entry") or "depth_m" in row.values else {}
+    values, assessor = suppose(row, changed), Assessor.load(result.job.folder)
     context = {
         "answer": explain(
             assessor, works_of(values, assessor.book), values["category"], values.get("hold", "")
@@ -84,6 +81,25 @@ def works_page(request: HttpRequest, pk: int, run: int, position: int) -> HttpRe
     )
 
 
+def suppose(row: Row, changed: dict[str, Any]) -> dict[str, Any]:
+    """The row's values with others in their place. A class that came from a measurement goes with it."""
+    values = row.values | changed
+    values |= {"section": ""} if changed.keys() & {"height_m", "width_m"} and not _by_class(row) else {}
+    return values | ({"depth_layer": ""} if row.values.get("level_entry") or "depth_m" in row.values else {})
+
+
+def record_values(project: Project, row: Row, form: WorksForm) -> None:
+    changed = {field: form.cleaned_data[field] for field in form.changed_data}
+    enter_values(
+        project, [row.lookup], changed | ({"land_use": None} if changed.get("land_use") == "" else {})
+    )
+
+
+def adopt(project: Project, row: Row, form: AdoptionForm, user: Any) -> None:
+    fields = {"title": works_title(row.values), "adopted_by": user, **form.cleaned_data}
+    project.adoptions.update_or_create(key=row.lookup, defaults=fields)
+
+
 def _by_class(row: Row) -> bool:
     return not row.values.keys() & {"height_m", "width_m"}
 
@@ -91,12 +107,9 @@ def _by_class(row: Row) -> bool:
 def _record(request: HttpRequest, run: Run, row: Row, form: WorksForm, adopting: AdoptionForm) -> bool:
     project, key = run.project, row.lookup
     if form.is_valid() and "enter" in request.POST:
-        enter_values(project, [key], {field: form.cleaned_data[field] for field in form.changed_data})
-        if "land_use" in form.changed_data and not form.cleaned_data["land_use"]:
-            enter_values(project, [key], {"land_use": None})
+        record_values(project, row, form)
     elif adopting.is_valid():
-        fields = {"title": works_title(row.values), "adopted_by": request.user, **adopting.cleaned_data}
-        project.adoptions.update_or_create(key=key, defaults=fields)
+        adopt(project, row, adopting, request.user)
     elif "withdraw" in request.POST:
         project.adoptions.filter(key=key).delete()
     elif "forget" in request.POST:

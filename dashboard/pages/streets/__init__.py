@@ -1,5 +1,5 @@
 """The streets study's results, and its own pages."""
 
-from dashboard.pages.streets.presenter import detail, headline, results
+from dashboard.pages.streets.presenter import detail, headline, layers, results
 
-__all__ = ["detail", "headline", "results"]
+__all__ = ["detail", "headline", "layers", "results"]

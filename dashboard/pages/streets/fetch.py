@@ -9,7 +9,8 @@ from dashboard.pages.presentation import Grid, decimal
 from dashboard.pages.projects import project_page
 from ml.messages import InputError
 from planning.messages import say
-from planning.projects.models import Level
+from planning.projects.models import Level, Project
+from planning.runs.models import Run
 from planning.streets.fetching import KIND, start_fetch
 from planning.streets.providers import PROVIDERS, count_requests
 from planning.streets.study import STUDY
@@ -29,12 +30,14 @@ class FetchForm(forms.Form):
     per_second = forms.FloatField(label=_("Requests a second"), initial=3, min_value=0.1, max_value=100)
 
 
+def latest_samples(project: Project) -> Run | None:
+    return project.runs.published().filter(study=STUDY.name, job__result__tables__has_key="samples").first()
+
+
 @sensitive_post_parameters("key")
 def fetch_page(request: HttpRequest, pk: int) -> HttpResponse:
     project = get_project(request.user, pk, Level.ADMIN)
-    samples = (
-        project.runs.published().filter(study=STUDY.name, job__result__tables__has_key="samples").first()
-    )
+    samples = latest_samples(project)
     form, estimate = FetchForm(request.POST or None), None
     if samples and form.is_valid():
         try:

@@ -35,14 +35,14 @@ def headline(run: Run) -> list[Figure]:
     ]
 
 
-def results(run: Run) -> Results:
+def layers(run: Run) -> list[MapView]:
     def view(label: str, key: str, names: list[str]) -> MapView:
         legend = [Swatch(at, *pair) for at, pair in enumerate(zip(GRADE_COLOURS, names, strict=True), 1)]
         return MapView(label, ["streets", "points"], key, legend)
 
     samples = MapView(_("Sample points"), ["samples"], "", [Swatch("", BLUE, _("Sample points"))])
     if not run.summary["metrics"]:
-        return Results([samples], [], [])
+        return [samples]
     views = []
     if tops := run.summary.get("quartile_tops"):
         quartiles = [f"≤ {decimal(top, 3)}" for top in tops] + [f"> {decimal(tops[-1], 3)}"]
@@ -52,10 +52,15 @@ def results(run: Run) -> Results:
         ]
         views = views[::-1] if run.summary["open_on_quartiles"] else views
         views += _indicator_views(run)
-    metrics = run.summary["metrics"]
+    return views + [samples] * bool(run.bounds("samples"))
+
+
+def results(run: Run) -> Results:
+    if not (metrics := run.summary["metrics"]):
+        return Results(layers(run), [], [])
     grids = [default_accuracy(metrics), models_compared(metrics), triage_accuracy(run.summary["triage"])]
     charts = [chart for chart in (grade_pie(run), street_ranking(run)) if chart]
-    return Results(views + [samples] * bool(run.bounds("samples")), charts, [grid for grid in grids if grid])
+    return Results(layers(run), charts, [grid for grid in grids if grid])
 
 
 def _indicator_views(run: Run) -> list[MapView]:

@@ -33,11 +33,29 @@ GRID_PHOTOS, HAND = 60, 100
 class EntryForm(forms.Form):
     digest = forms.RegexField(r"^[0-9a-f]{64}$")
     label = forms.ChoiceField(choices=KIND_NAMES, required=False)
+    rate = forms.Field(required=False, help_text="With any value, the indicators replace this user's rating.")
 
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: Any, deck: Deck | None) -> None:
         super().__init__(data)
+        self.deck = deck
         for key in INDICATOR_NAMES:
             self.fields[key] = forms.IntegerField(min_value=SCALE[0], max_value=SCALE[1], required=False)
+
+    def clean(self) -> dict[str, Any]:
+        self.values = {key: self.cleaned_data[key] for key in INDICATOR_NAMES if self.cleaned_data.get(key)}
+        if not self.deck or self.cleaned_data.get("digest") not in self.deck.guesses.index:
+            raise forms.ValidationError(_("That is none of the sorted photos."))
+        if self.values and (list(self.values) not in ASKED.values() or "rate" not in self.data):
+            raise forms.ValidationError(_("Send “rate” with all the indicators of one kind of photo."))
+        return self.cleaned_data
+
+    @transaction.atomic
+    def save(self, rater: Any) -> None:
+        assert self.deck is not None
+        if "label" in self.data:
+            self.deck.label(self.cleaned_data["digest"], self.cleaned_data["label"])
+        if "rate" in self.data:
+            self.deck.rate(rater, self.cleaned_data["digest"], self.values)
 
 
 def _page(request: HttpRequest, project: Project, template: str, **context: Any) -> HttpResponse:
@@ -95,18 +113,10 @@ def rate_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def save(request: HttpRequest, pk: int) -> HttpResponse:
-    """Sets a photo's `label` if one is sent and, with `rate`, replaces this user's rating of it."""
-    deck, form = Deck.of(get_project(request.user, pk, Level.PLANNER)), EntryForm(request.POST)
-    if not deck or not form.is_valid() or (digest := form.cleaned_data["digest"]) not in deck.guesses.index:
+    form = EntryForm(request.POST, Deck.of(get_project(request.user, pk, Level.PLANNER)))
+    if not form.is_valid():
         return HttpResponse(status=400)
-    values = {key: form.cleaned_data[key] for key in INDICATOR_NAMES if form.cleaned_data[key]}
-    if values and list(values) not in ASKED.values():
-        return HttpResponse(status=400)
-    with transaction.atomic():
-        if "label" in request.POST:
-            deck.label(digest, form.cleaned_data["label"])
-        if "rate" in request.POST:
-            deck.rate(request.user, digest, values)
+    form.save(request.user)
     return HttpResponse(status=204)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -31,18 +32,28 @@ def _points(run: Run) -> gpd.GeoDataFrame:
     return gpd.GeoDataFrame(points, geometry=gpd.points_from_xy(points["lon"], points["lat"]), crs=WGS84)
 
 
-def compare_page(request: HttpRequest, pk: int) -> HttpResponse:
-    project = get_project(request.user, pk)
-    runs = visible(Run.objects.published(), request.user).filter(
+def surveys_of(user: Any) -> QuerySet[Run]:
+    return visible(Run.objects.published(), user).filter(
         study=STUDY.name, job__result__tables__has_key="points"
     )
+
+
+def compare_runs(earlier: Run, later: Run) -> tuple[list[dict[str, Any]], bool]:
+    """The change by street, and whether both scored alike."""
+    first, second = ((run.summary["model_digest"], run.parameters["weights"]) for run in (earlier, later))
+    return plain(compare_surveys(_points(earlier), _points(later)).to_dict("records")), first == second
+
+
+def compare_page(request: HttpRequest, pk: int) -> HttpResponse:
+    project = get_project(request.user, pk)
+    runs = surveys_of(request.user)
     form = forms.Form(request.GET or None)
     form.fields["earlier"] = RunField(runs, label=_("Earlier survey"))
     form.fields["later"] = RunField(runs.filter(project=project), label=_("Later survey"), empty_label=None)
     context: dict[str, Any] = {}
     if form.is_valid():
         earlier, later = form.cleaned_data["earlier"], form.cleaned_data["later"]
-        streets = plain(compare_surveys(_points(earlier), _points(later)).to_dict("records"))
+        streets, one_model = compare_runs(earlier, later)
         lines = [
             [
                 street_title(
@@ -57,7 +68,6 @@ def compare_page(request: HttpRequest, pk: int) -> HttpResponse:
             reach=SAME_PLACE_M
         )
         headers = [_("Street"), _("Points"), _("Earlier"), _("Later"), _("Change"), _("Standard error")]
-        same = [(run.summary["model_digest"], run.parameters["weights"]) for run in (earlier, later)]
-        context = {"grid": Grid("", headers, lines, note), "one_model": same[0] == same[1]}
+        context = {"grid": Grid("", headers, lines, note), "one_model": one_model}
         context["generated"] = earlier.generated or later.generated
     return project_page(request, project, "streets/surveys", study=STUDY, form=form, **context)

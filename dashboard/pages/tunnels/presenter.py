@@ -50,11 +50,16 @@ def headline(run: Run) -> list[Figure]:
     return figures
 
 
-def results(run: Run) -> Results:
-    summary, states = run.summary, run.declaration.table("progress").column("state").names
+def layers(run: Run) -> list[MapView]:
+    states = run.declaration.table("progress").column("state").names
     legend = [
         Swatch(state, colour, str(states[state])) for state, colour in (("dug", BLUE), ("ahead", ORANGE))
     ]
+    return [MapView(_("Progress"), ["progress"], "state", legend)]
+
+
+def results(run: Run) -> Results:
+    summary = run.summary
     used = _("This run's choice: {model}").format(model=MODEL_NAMES[summary["model"]])
 
     def line(name: str, errors: dict, paper: dict) -> list[str]:
@@ -100,7 +105,7 @@ def results(run: Run) -> Results:
             count=len(searched)
         )
         grids.append(Grid(_("The XGBoost search"), headers, settings, note))
-    return Results([MapView(_("Progress"), ["progress"], "state", legend)], charts, grids)
+    return Results(layers(run), charts, grids)
 
 
 def detail(run: Run, row: Row) -> Detail:

@@ -29,11 +29,12 @@ def site(tmp_path_factory):
     own = {"DJANGO_SETTINGS_MODULE": "mocked", "PYTHONPATH": str(home), "NO_PROXY": "127.0.0.1"}
     with mock_provider() as provider, Installation(home, **own) as site:
         (home / "mocked.py").write_text(SETTINGS.format(address=provider.address))
-        site.serve("--no-demo")
+        site.restore()
+        site.serve()
         playwright = sync_playwright().start()
         page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
         page.goto(re.search(r"http\S+/setup/\S+", site.log)[0])
-        for name, value in (("username", "planner"), ("password1", PASSWORD), ("password2", PASSWORD)):
+        for name, value in (("username", "chief"), ("password1", PASSWORD), ("password2", PASSWORD)):
             page.fill(f"[name={name}]", value)
         page.get_by_role("button", name="Save").click()
         page.wait_for_url(f"{site.address}/")
@@ -42,8 +43,8 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture
-def page(site, browser):
-    """Signed in, in a new project. The test fails on any console error or outside request."""
+def stored(site, browser):
+    """Signed in, as the stored project's admin. The test fails on any console error, alert or outside request."""
     faults = []
 
     def keep_outside_requests_in(route):
@@ -54,6 +55,7 @@ def page(site, browser):
     context.route(lambda url: not url.startswith(site.address), keep_outside_requests_in)
     context.on("console", lambda said: said.type == "error" and faults.append(said.text))
     context.on("weberror", lambda error: faults.append(str(error.error)))
+    context.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.accept())
     context.set_default_timeout(60_000)
     expect.set_options(timeout=60_000)
     page = context.new_page()
@@ -61,9 +63,16 @@ def page(site, browser):
     page.fill("[name=username]", "planner")
     page.fill("[name=password]", PASSWORD)
     page.get_by_role("button", name="Sign in").click()
-    page.get_by_role("link", name="New project").click()
-    page.fill("[name=name]", MARKUP)
-    page.get_by_role("button", name="Save").click()
+    page.wait_for_url("/")
     yield page
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(stored):
+    """In a new project."""
+    stored.get_by_role("link", name="New project").click()
+    stored.fill("[name=name]", MARKUP)
+    stored.get_by_role("button", name="Save").click()
+    return stored

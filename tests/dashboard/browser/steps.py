@@ -67,9 +67,9 @@ def click_a_result(page):
     return page.locator("#detail")
 
 
-def download(page, name):
+def download(page, name, role="link"):
     with page.expect_download() as started:
-        page.get_by_role("link", name=name, exact=True).first.click()
+        page.get_by_role(role, name=name, exact=True).first.click()
     return pd.read_csv(io.BytesIO(started.value.path().read_bytes()))
 
 

@@ -1,115 +1,152 @@
-"""Jobs under real Celery workers, on the embedded defaults and on PostgreSQL with Redis."""
+"""Faults, under real Celery workers: on the embedded defaults, and on PostgreSQL with Redis.
 
+The office is the stored project, restored. So on PostgreSQL this is also the move from SQLite.
+"""
+
+import io
+import json
 import os
-import shutil
 import sqlite3
 import subprocess
 import sys
-import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from zipfile import ZipFile
 
+import pandas as pd
 import pytest
 
-from dashboard.management.commands.serve import worker_command
-from tests.installation import Installation, free_port, listening, wait_for
-from tests.needs import program
+from tests.installation import STORED, Installation, wait_for
+from tests.needs import ROOT
+from tests.services import office_services
 
 WORKS = 1200
-
-
-@contextmanager
-def office_services():
-    redis, initdb, postgres = map(program, ("redis-server", "initdb", "postgres"))
-    user = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
-    database_port, broker_port = free_port(), free_port()
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        if user:
-            shutil.chown(folder, user)
-        quiet = {"cwd": folder, "stdout": subprocess.DEVNULL, "user": user}
-        data = Path(folder, "data")
-        subprocess.run(
-            [initdb, "-D", data, "-U", "test", "-A", "trust", "-E", "UTF8", "-N"], check=True, **quiet
-        )
-        for command in (
-            [postgres, "-D", data, "-p", str(database_port), "-h", "127.0.0.1", "-k", folder, "-F"],
-            [redis, "--port", str(broker_port), "--bind", "127.0.0.1", "--save", ""],
-        ):
-            stack.callback(stack.enter_context(subprocess.Popen(command, **quiet)).terminate)
-        ready = [program("pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(database_port)]
-        wait_for(lambda: listening(broker_port) and subprocess.run(ready).returncode == 0)
-        yield {
-            "DATABASE_URL": f"postgres://test@127.0.0.1:{database_port}/postgres",
-            "REDIS_URL": f"redis://127.0.0.1:{broker_port}/0",
-        }
+ROAD = '{"type": "LineString", "coordinates": [[24.9, 60.1], [25, 60.2]]}'
+IMPORT_STAGES = ["datasets.reading", "datasets.checking", "runs.drawing"]
+RUN_STAGES = ["runs.starting", "renewal.training", "renewal.deciding", "runs.storing", "runs.drawing"]
+COLLEAGUE = """
+from django.contrib.auth.models import User
+from knox.models import AuthToken
+print(AuthToken.objects.create(User.objects.get(username="planner"))[1])
+"""
 
 
 class Office(Installation):
-    def start_worker(self):
-        self.worker = self.start(worker_command(f"test{len(self.started)}", "default", 2))
+    def start_worker(self, *queues, jobs=2):
+        return self.start([*self.program, "worker", *(queues or ["default"]), "--jobs", str(jobs)])
 
     def start_run(self):
         return self.api("post", "runs/", json={"project": self.project, "study": "renewal"})
 
-    def child_at_work(self, run):
-        """Waits until the run is well under way, and returns the process that does it."""
+    def upload(self, project, role="roads", name="road.geojson", content=ROAD):
+        return self.api(
+            "post", "datasets/", data={"project": project, "role": role}, files={"file": (name, content)}
+        )
 
-        def stage():
-            return (self.api("get", f"jobs/{run['job']['id']}/")["stage"] or {}).get("code")
+    def new_project(self):
+        return self.api("post", "projects/", json={"name": "Jobs"})["id"]
 
-        wait_for(lambda: stage() in ("renewal.training", "renewal.deciding"))
-        [child] = self.worker.children()
-        return child
+    def hold(self, stage, start):
+        """Starts a job, and returns it once it has stopped at `stage`."""
+        (self.home / f"hold-{stage}").touch()
+        started = start()
+        wait_for(lambda: not (self.home / f"hold-{stage}").exists())
+        return started
 
-    def stored(self, run):
-        """The job's attempts, and the rows of all of them."""
-        code = "from planning.runs.models import *; run = Run.objects.get(pk={id})\n"
-        code += "print(run.job.attempt, Row.objects.filter(run=run, table='works').count())"
-        return tuple(map(int, self.python(code.format(**run)).split()))
+    def let_go(self):
+        for path in self.home.glob("held-*"):
+            path.unlink()
+
+    @contextmanager
+    def held_run(self):
+        try:
+            yield self.hold("runs.storing", self.start_run)
+        finally:
+            self.let_go()
+
+    def attempts(self, *started):
+        """For each run or import: its job's attempts, and the works that all of them left stored."""
+        code = f"""
+from planning.runs.models import *
+jobs = Job.objects.filter(pk__in={[own["job"]["id"] for own in started]}).order_by("pk")
+print([[job.attempt, Row.objects.filter(run__job=job, table="works").count()] for job in jobs])"""
+        return json.loads(self.python(code))
 
     def published_rows(self, run):
         response = self.http.get(f"{self.address}/api/runs/{run['id']}/tables/works/")
         return response.json()["count"] if response.ok else None
 
+    def states(self, *started):
+        return {self.ended(own["job"])["state"] for own in started}
+
 
 @pytest.fixture(scope="module", params=["sqlite", "postgresql_and_redis"])
 def office(request, tmp_path_factory):
     with ExitStack() as stack:
-        services = stack.enter_context(office_services()) if request.param != "sqlite" else {}
-        site = stack.enter_context(
-            Office(tmp_path_factory.mktemp("home"), CITYSTRATA_STALE_SECONDS="5", **services)
-        )
-        assert site.manage("migrate").returncode == 0
-        site.python("from dashboard.management.commands.serve import make_queues; make_queues()")
-        site.start(
-            [
-                sys.executable,
-                "-m",
-                "waitress",
-                f"--listen=127.0.0.1:{site.port}",
-                "dashboard.wsgi:application",
-            ]
-        )
-        site.start_worker()
+        services, redis = stack.enter_context(office_services()) if request.param != "sqlite" else ({}, None)
+        own = {"CITYSTRATA_STALE_SECONDS": "8", "DJANGO_SETTINGS_MODULE": "tests.planning.jobs.traps"}
+        site = stack.enter_context(Office(tmp_path_factory.mktemp("home"), **own, **services))
+        site.restore()
+        site.redis, site.server, site.worker = redis, site.web(), site.start_worker(jobs=8)
         site.sign_in()
-        wait_for(lambda: listening(site.port))
-        site.project = site.api("post", "projects/", json={"name": "Jobs"})["id"]
-        works = "id,category,section,depth_m,area_m2\n"
-        works += "".join(f"{n},UP4,M1,{5 if n % 2 else 40},{n if n % 4 else ''}\n" for n in range(WORKS))
-        upload = {"data": {"project": site.project, "role": "works"}, "files": {"file": ("works.csv", works)}}
-        assert site.ended(site.api("post", "datasets/", **upload)["job"])["state"] == "done"
+        site.project = site.new_project()
+        works = "id,category,section,depth_m,area_m2,lon,lat\n"
+        works += "".join(
+            f"{n},UP4,M1,{5 if n % 2 else 40},{n if n % 4 else ''},24.9,60.{n}\n" for n in range(WORKS)
+        )
+        assert site.states(site.upload(site.project, "works", "works.csv", works)) == {"done"}
         yield site
 
 
-def test_a_run_whose_worker_is_killed_is_finished_once_by_the_next(office):
-    run = office.start_run()
-    child = office.child_at_work(run)
+def assert_exports_as_stored(site):
+    """A later version may add columns."""
+    with ZipFile(STORED / "exports.zip") as exports:
+        assert len(exports.namelist()) > 15
+        for name in exports.namelist():
+            then, now = (
+                pd.read_csv(io.BytesIO(own), dtype=str)
+                for own in (exports.read(name), site.http.get(f"{site.address}/api/{name}").content)
+            )
+            pd.testing.assert_frame_equal(now[list(then)], then)
+
+
+def test_the_stored_project_exports_what_it_did_and_again_after_a_backup(office, tmp_path):
+    assert_exports_as_stored(office)
+    backup = tmp_path / "backup.zip"
+    assert office.manage("backup", backup).returncode == 0
+    assert "Restore into a new one" in office.manage("restore", backup).stderr
+    with Installation(tmp_path) as copy:
+        copy.restore(backup)
+        copy.web()
+        copy.http.headers = office.http.headers
+        assert_exports_as_stored(copy)
+        for path in (
+            "projects/",
+            "datasets/",
+            "runs/",
+            "projects/1/streets/ratings/",
+            "projects/1/renewal/entries/",
+        ):
+            assert copy.api("get", path) == office.api("get", path)
+
+
+def test_a_worker_killed_at_each_stage_loses_nothing_and_shows_nothing_early(office):
+    other = office.new_project()
+    imports = [office.hold(stage, lambda: office.upload(other)) for stage in IMPORT_STAGES]
+    runs = [office.hold(stage, office.start_run) for stage in RUN_STAGES]
+    children = office.worker.children()
     office.worker.kill()
-    wait_for(lambda: not child.is_running() or child.status() == "zombie")
-    assert office.published_rows(run) is None
-    office.start_worker()
-    assert office.ended(run["job"])["state"] == "done"
-    assert office.stored(run) == (2, WORKS)
+    wait_for(lambda: all(not own.is_running() or own.status() == "zombie" for own in children))
+    office.let_go()
+    assert [office.published_rows(run) for run in runs] == [None] * len(runs)
+    assert [own["report"] for own in office.api("get", f"datasets/?project={other}")["results"]] == [
+        {"notices": []}
+    ] * 3
+    # Two workers race for the same jobs.
+    office.worker, rival = office.start_worker(), office.start_worker()
+    assert office.states(*imports, *runs) == {"done"}
+    office.stop(rival)
+    assert office.attempts(*imports, *runs) == [[2, 0]] * len(imports) + [[2, WORKS]] * len(runs)
 
 
 def test_a_run_whose_process_keeps_being_killed_fails_readably(office):
@@ -123,37 +160,118 @@ def test_a_run_whose_process_keeps_being_killed_fails_readably(office):
     assert "3 times" in job["error"]["text"]
 
 
-def test_a_job_delivered_twice_runs_once(office):
-    run = office.start_run()
-    ring = "from planning.jobs.lifecycle import *; job = Job.objects.get(pk={id}); ring(job); ring(job)"
-    office.python(ring.format(**run["job"]))
-    assert office.ended(run["job"])["state"] == "done"
-    assert office.stored(run) == (1, WORKS)
+def test_a_run_outlives_a_web_restart_and_a_second_delivery(office):
+    with office.held_run() as run:
+        office.stop(office.server)
+        office.python(f"from planning.jobs.lifecycle import *; ring(Job.objects.get(pk={run['job']['id']}))")
+    office.server = office.web()
+    office.http.close()
+    assert office.states(run) == {"done"}
+    assert office.attempts(run) == [[1, WORKS]]
 
     def count(**filters):
         return office.api("get", f"runs/{run['id']}/tables/works/", params=filters)["count"]
 
     # Filters go through each database's own JSON functions. Blank areas are neither large nor small.
-    assert count(status="none") == WORKS // 2
+    assert (count(status="none"), count(blank="area_m2")) == (WORKS // 2, WORKS // 4)
     assert (count(area_m2_max=10), count(area_m2_min=WORKS - 3), count(id="7")) == (8, 3, 1)
     assert count(close_call="true") + count(close_call="false") == WORKS
 
 
+def test_a_job_submitted_while_the_broker_is_down_is_done_once_it_is_back(office):
+    project = office.new_project()
+    if office.redis:
+        office.redis.stop()
+        dataset = office.upload(project)
+        office.redis.start()
+    else:  # The SQLite broker is a file, and all that it can do is lose the ring.
+        office.worker.suspend()
+        dataset = office.upload(project)
+        with closing(sqlite3.connect(office.home / "broker.sqlite3", isolation_level=None)) as broker:
+            broker.execute("DELETE FROM kombu_message")
+        office.worker.resume()
+    assert office.states(dataset) == {"done"}
+
+
+def test_a_full_disk_fails_a_job_with_that_cause_and_a_retry_finishes_it(office):
+    (office.home / "full").touch()
+    started = [office.upload(office.new_project()), office.start_run()]
+    causes = {office.ended(own["job"])["error"]["code"] for own in started}
+    (office.home / "full").unlink()
+    assert (causes, office.published_rows(started[1])) == ({"jobs.disk_full"}, None)
+    assert office.states({"job": office.api("post", f"jobs/{started[0]['job']['id']}/retry/")}) == {"done"}
+
+
 def test_cancel_kills_the_work_and_retry_finishes_it(office):
-    run = office.start_run()
-    child = office.child_at_work(run)
-    child.suspend()  # So that only the worker can end it.
-    assert office.api("post", f"jobs/{run['job']['id']}/cancel/")["state"] == "cancelled"
-    wait_for(lambda: not child.is_running())
+    with office.held_run() as run:
+        [child] = office.worker.children()
+        assert office.api("post", f"jobs/{run['job']['id']}/cancel/")["state"] == "cancelled"
+        wait_for(lambda: not child.is_running())
     assert office.published_rows(run) is None
     office.api("post", f"jobs/{run['job']['id']}/retry/")
-    assert office.ended(run["job"])["state"] == "done"
+    assert office.states(run) == {"done"}
     assert office.published_rows(run) == WORKS
 
 
-def test_the_queues_exist_before_any_process_can_race_to_make_them(tmp_path):
-    with Installation(tmp_path) as site:
-        site.python("from dashboard.management.commands.serve import make_queues; make_queues()")
-    with closing(sqlite3.connect(next(tmp_path.rglob("broker.sqlite3")))) as broker:
-        names = {name for (name,) in broker.execute("select name from kombu_queue")}
-    assert names == {"default", "vision", "forecast"}
+def test_two_people_rate_the_same_photos_at_once(office):
+    digests = office.api("get", "projects/1/streets/photos/")["order"][:10]
+    tokens = {2: office.http.headers["Authorization"], 5: f"Token {office.python(COLLEAGUE)}"}
+
+    def rate(step, digest):
+        body = {"digest": digest, "rate": True} | dict.fromkeys(
+            ["openness", "tidiness", "imageability", "upkeep"], step
+        )
+        address = f"{office.address}/api/projects/1/streets/ratings/"
+        return office.http.post(address, json=body, headers={"Authorization": tokens[step]}).status_code
+
+    with ThreadPoolExecutor(6) as pool:
+        answers = [pool.submit(rate, step, digest) for digest in digests for step in (2, 5, 2, 5)]
+    assert {answer.result() for answer in answers} == {204}
+    kept = [
+        own for own in office.api("get", "projects/1/streets/ratings/")["ratings"] if own["digest"] in digests
+    ]
+    assert sorted(own["values"]["upkeep"] for own in kept) == [2] * 10 + [5] * 10
+
+
+def test_training_waits_for_its_own_worker_blocks_nothing_and_can_be_cancelled(office):
+    parameters = {"built_classes": [2], "block_m": 120, "model": "convlstm"}
+    run = office.api("post", "runs/", json={"project": 1, "study": "density", "parameters": parameters})
+    assert office.api("get", "status/")["forecast"] == {"workers": 0, "queued": 1, "running": 0}
+    assert "FAIL  workers: No worker takes from: vision, forecast" in office.manage("doctor").stdout
+    worker = office.hold("runs.training", lambda: office.start_worker("vision", "forecast", jobs=1))
+    assert office.states(office.upload(office.new_project())) == {"done"}
+    assert office.api("post", "projects/1/tunnels/what-if/", json={})["advance"] > 0
+    assert office.manage("weights").returncode == 0
+    assert (doctor := office.manage("doctor")).returncode == 0, doctor.stdout
+    [child] = worker.children()
+    office.let_go()
+    assert office.api("post", f"jobs/{run['job']['id']}/cancel/")["state"] == "cancelled"
+    wait_for(lambda: not child.is_running())
+    assert office.api("get", f"runs/{run['id']}/")["summary"] is None
+    office.stop(worker)
+
+
+def test_the_storage_tests_pass_on_postgresql():
+    tests = ["dashboard/test_api.py", "dashboard/test_access.py", "dashboard/test_deletion.py"]
+    tests += [
+        "planning/jobs/test_lifecycle.py",
+        "planning/renewal/test_entries.py",
+        "planning/test_priorities.py",
+    ]
+    with office_services() as (services, _):
+        done = subprocess.run(
+            [
+                sys.executable,
+                "-m",
+                "pytest",
+                "-q",
+                "-p",
+                "no:cacheprovider",
+                *(f"tests/{own}" for own in tests),
+            ],
+            env=os.environ | {"CITYSTRATA_TEST_DATABASE": services["DATABASE_URL"]},
+            capture_output=True,
+            text=True,
+            cwd=ROOT,
+        )
+    assert done.returncode == 0, done.stdout[-4000:]

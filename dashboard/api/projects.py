@@ -1,0 +1,131 @@
+"""A project's members, log, priorities, reports and templates, and the state of the workers."""
+
+import tempfile
+from itertools import chain
+from pathlib import Path
+
+import pandas as pd
+from django.http import Http404, HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from dashboard.api.base import NOTHING, OBJECT, ProjectView, as_typed, valid
+from dashboard.api.downloads import FILE, AnyAccept, attachment
+from dashboard.api.schema import form_body
+from dashboard.api.serializers import JobSerializer
+from dashboard.exports.text import stream_csv
+from dashboard.pages.priorities import UNITS, WeightsForm, rank_project
+from dashboard.pages.projects import MemberForm
+from dashboard.reports.orders import DOCX, ReportForm, get_report
+from planning.datasets.blanks import write_blank
+from planning.datasets.models import Dataset
+from planning.jobs.workers import survey_queues
+from planning.priorities.parts import PARTS
+from planning.projects.models import Event, Level
+from planning.projects.services import record, set_member
+from planning.registry import roles
+from planning.runs.execution import plain
+
+WEIGHTS = [
+    OpenApiParameter("unit", enum=list(UNITS)),
+    *(OpenApiParameter(part, float, description="Its weight, from 0 to 10.", default=5) for part in PARTS),
+]
+
+
+class EventSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Event
+        fields = ["at", "user", "action", "subject"]
+
+
+class MembersView(ProjectView):
+    reads = writes = Level.ADMIN
+
+    @extend_schema(responses=OBJECT)
+    def get(self, request: Request, id: int) -> Response:
+        """Levels by user name: 1 viewer, 2 planner, 3 admin."""
+        return Response(dict(self.project.members.values_list("user__username", "level")))
+
+    @extend_schema(request=form_body(MemberForm), responses=NOTHING)
+    def post(self, request: Request, id: int) -> Response:
+        """With no `level`, the user stops being a member."""
+        set_member(self.project, **valid(MemberForm(as_typed(request.data))).cleaned_data)
+        return Response(status=204)
+
+
+class LogView(ProjectView):
+    reads = Level.ADMIN
+
+    @extend_schema(responses=EventSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        return self.get_paginated_response(
+            EventSerializer(self.paginate_queryset(self.project.events.all()), many=True).data
+        )
+
+
+class PrioritiesView(ProjectView):
+    @extend_schema(parameters=WEIGHTS, responses=OBJECT)
+    def get(self, request: Request, id: int) -> Response:
+        """Every place in order, with its parts. An unknown part is null."""
+        return Response({"places": plain(self.ranked().to_dict("records"))})
+
+    def ranked(self) -> pd.DataFrame:
+        form = valid(WeightsForm.settle(self.project, self.request.query_params.dict()))
+        places, runs = rank_project(self.project, form)
+        table = pd.DataFrame(places).drop(columns="geometry")
+        return table.assign(generated=True) if any(run.generated for run in runs.values()) else table
+
+
+class PrioritiesExportView(PrioritiesView):
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(operation_id="priorities_export", parameters=WEIGHTS, responses=FILE)
+    def get(self, request: Request, id: int) -> HttpResponseBase:  # type: ignore[override]
+        table = self.ranked()
+        record(self.project, request.user, "exported", "priorities.csv")
+        lines = (own.values() for own in plain(table.to_dict("records")))
+        return attachment(stream_csv(chain([list(table)], lines)), "priorities.csv")
+
+
+class ReportsView(ProjectView):
+    writes = Level.VIEWER
+
+    @extend_schema(request=form_body(ReportForm()), responses={202: JobSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Once the job is done, the report is at /api/reports/JOB.docx."""
+        given = {field.name: field.initial for field in ReportForm().of(self.project)}
+        form = valid(ReportForm(given | as_typed(request.data)).of(self.project))
+        return Response(JobSerializer(form.order(self.project, request.user)).data, status=202)
+
+
+class ReportView(APIView):
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(responses=FILE)
+    def get(self, request: Request, job: int) -> HttpResponseBase:
+        report = get_report(request.user, job)
+        record(report.project, request.user, "exported", name := f"report-{job}.docx")
+        return attachment(report.folder / DOCX, name)
+
+
+class TemplateView(ProjectView):
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(responses=FILE)
+    def get(self, request: Request, id: int, role: str) -> HttpResponseBase:
+        """An empty file of a role, to fill in. Only a run can make a `model`."""
+        if role not in roles() or roles()[role].formats == ("archive",):
+            raise Http404
+        with tempfile.TemporaryDirectory() as scratch:
+            path = write_blank(roles()[role], Path(scratch), Dataset(project=self.project).ground().bounds)
+            return attachment(path, path.name)
+
+
+class StatusView(APIView):
+    @extend_schema(responses=OBJECT)
+    def get(self, request: Request) -> Response:
+        """By queue: how many workers serve it, and how many jobs wait or run."""
+        return Response(survey_queues())

@@ -1,0 +1,43 @@
+"""Asking for a report, and finding a finished one."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.shortcuts import get_object_or_404
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from dashboard.access import visible
+from dashboard.pages.priorities import WeightsForm
+from planning.datasets.models import current_districts
+from planning.jobs import lifecycle
+from planning.jobs.models import Job, State
+from planning.projects.models import Project
+from planning.projects.services import record
+
+KIND, BLOCKS, DOCX = "report", "report.json", "report.docx"
+
+
+class ReportForm(WeightsForm):
+    district = forms.TypedChoiceField(label=_("Of"), coerce=int, required=False, empty_value=None)
+    language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES, initial=get_language)
+    field_order = ["district", "language"]
+
+    def of(self, project: Project) -> "ReportForm":
+        districts = current_districts(project)
+        names = {} if districts is None else districts["name"].to_dict()
+        self.fields["district"].choices = {"": _("The whole project"), **names}  # type: ignore[attr-defined]
+        self.fields["unit"].initial = "districts" if names else "blocks"
+        return self
+
+    def order(self, project: Project, user: Any) -> Job:
+        weights = dict(self.cleaned_data)
+        arguments = {key: weights.pop(key) for key in ("district", "language")}
+        job = lifecycle.create(project, KIND, arguments=arguments | {"weights": weights})
+        record(project, user, "exported", str(job))
+        return job
+
+
+def get_report(user: Any, pk: int) -> Job:
+    return get_object_or_404(visible(Job.objects.filter(kind=KIND, state=State.DONE), user), pk=pk)

@@ -1,0 +1,101 @@
+"""A report's maps and plots. Their words stay in the document, so they can be edited and need no font here."""
+
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.figure import Figure
+from matplotlib.path import Path as Outline
+
+from dashboard.charts.chart import PALETTE
+from ml.geo.projection import WGS84, local_crs
+
+INCHES, DPI = (6.3, 4.4), 200
+Legend = list[tuple[str, str]]
+"""Colours with their labels."""
+
+
+def _lines(shapes: Any) -> tuple[list[np.ndarray], np.ndarray]:
+    """The vertices of each part, and which shape it belongs to."""
+    parts, owner = shapely.get_parts(shapes, return_index=True)
+    xy, part = shapely.get_coordinates(parts, return_index=True)
+    return np.split(xy, np.flatnonzero(np.diff(part)) + 1) if len(xy) else [], owner
+
+
+def draw_map(
+    path: Path,
+    shapes: np.ndarray,
+    colours: np.ndarray,
+    roads: gpd.GeoSeries | None,
+    district: shapely.Geometry | None,
+) -> None:
+    layer = gpd.GeoSeries(shapes, crs=WGS84)
+    extent = gpd.GeoSeries([district], crs=WGS84) if district else layer
+    crs = local_crs(extent)
+    west, south, east, north = extent.to_crs(crs).total_bounds
+    reach = max(east - west, (north - south) * INCHES[0] / INCHES[1], 300) * 0.54
+    x, y, rise = (west + east) / 2, (south + north) / 2, reach * INCHES[1] / INCHES[0]
+    figure = Figure(INCHES, DPI)
+    axes = figure.add_axes(
+        (0, 0, 1, 1), xlim=(x - reach, x + reach), ylim=(y - rise, y + rise), xticks=[], yticks=[]
+    )
+    shapes = shapely.orient_polygons(layer.to_crs(crs).to_numpy())
+    points, lines, areas = (shapely.get_dimensions(shapes) == own for own in range(3))
+    outlines = [
+        Outline.make_compound_path(*(Outline(ring, closed=True) for ring in _lines(own.boundary)[0]))
+        for own in shapes[areas]
+    ]
+    axes.add_collection(
+        PathCollection(outlines, facecolors=colours[areas], edgecolors="white", linewidths=0.2), False
+    )
+    for own, colour, width in ((roads, "#59636b66", 0.3), (district and extent.boundary, "black", 1)):
+        if own is not None:
+            axes.add_collection(
+                LineCollection(_lines(own.to_crs(crs).to_numpy())[0], colors=colour, linewidths=width), False
+            )
+    parts, owner = _lines(shapes[lines])
+    axes.add_collection(LineCollection(parts, colors=colours[lines][owner], linewidths=2.5, zorder=3), False)
+    xy = shapely.get_coordinates(shapely.centroid(shapes[points]))
+    size = np.clip(4000 / max(1, len(xy)), 1.5, 24)
+    axes.scatter(xy[:, 0], xy[:, 1], size, colours[points], edgecolors="#333", linewidths=size / 60, zorder=4)
+    bar_m, left, low = float(f"{reach / 3:.0e}"), x - 0.95 * reach, y - 0.92 * rise
+    axes.plot([left, left + bar_m], [low, low], "k", zorder=5)
+    axes.text(
+        left, low + rise / 40, f"{bar_m / 1000:g} km" if bar_m >= 1000 else f"{bar_m:g} m", size=8, zorder=5
+    )
+    axes.text(x + 0.93 * reach, y + 0.82 * rise, "↑\nN", size=9, ha="center", zorder=5)
+    figure.savefig(path)
+
+
+def draw_plot(path: Path, options: dict[str, Any]) -> Legend:
+    """The lines and dots of an ECharts option."""
+    figure, legend = Figure((INCHES[0], 3), DPI, layout="constrained"), {}
+    stacks: dict[str, np.ndarray] = {}
+    axes, spare = figure.add_subplot(), cycle(PALETTE)
+    for series in (own for own in options["series"] if own.get("data")):
+        x, y = zip(*(pair[:2] for pair in series["data"]), strict=True)
+        across = pd.to_datetime(x) if options["xAxis"][0].get("type") == "time" else list(x)
+        colour, values = series.get("color") or next(spare), np.array(y, float)
+        if series["type"] == "scatter":
+            axes.scatter(across, values, 8, colour, alpha=0.6)
+            axes.axline((0, 0), slope=1, color="grey", linewidth=0.8)
+        elif stack := series.get("stack"):
+            below, stacks[stack] = stacks.get(stack), values
+            if below is not None:
+                axes.fill_between(across, below, below + values, color=colour, alpha=0.25, linewidth=0)
+                legend[series["name"]] = "#f7e0c4"
+        else:
+            dashed = (series.get("lineStyle") or {}).get("type") == "dashed"
+            axes.plot(across, values, "--" if dashed else "-", color=colour)
+            legend[series["name"]] = colour
+    axes.tick_params(labelsize=7)
+    axes.grid(color="#e5e5e5")
+    if options["yAxis"][0].get("type") == "log":
+        axes.set_yscale("log")
+    figure.savefig(path)
+    return [(colour, name) for name, colour in legend.items()] if len(legend) > 1 else []

@@ -1,0 +1,1 @@
+"""The studies read together: which places to attend to first."""

@@ -1,0 +1,208 @@
+"""The studies read together, on the stored project. Its streets and districts are named with markup."""
+
+import io
+import re
+from urllib.parse import urlsplit
+
+import docx
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from PIL import Image, ImageDraw
+from playwright.sync_api import expect
+
+from ml.geo.china import shift
+from scripts.stored_project import NAMES
+from tests.dashboard.browser.steps import JOB_MS, click_a_result, download, draw, run, send, upload
+
+PROJECT = "/projects/1/"
+PAGES = [
+    *(
+        PROJECT + tail
+        for tail in ("", "map/", "priorities/", "reports/", "data/", "members/", "log/", "delete/")
+    ),
+    *(
+        PROJECT + tail
+        for tail in ("streets/kinds/", "streets/rate/", "streets/rate/progress/", "streets/fetch/")
+    ),
+    *(
+        PROJECT + tail
+        for tail in ("streets/surveys/", "density/scenarios/1/", "tunnels/what-if/", "studies/density/?new")
+    ),
+    *(f"{PROJECT}renewal/{tail}/" for tail in ("portfolio", "add", "rules", "reliability", "works/5/0")),
+    *(f"/runs/{run}/" for run in (1, 2, 4, 5, 6)),
+    *(
+        "/runs/5/compare/",
+        "/runs/2/streets/",
+        "/runs/2/photos/0/",
+        "/datasets/1/",
+        "/datasets/1/?again",
+        "/status/",
+    ),
+]
+DRAWN = """(table) => new Set(document.getElementById("map").map.queryRenderedFeatures()
+  .filter((own) => own.source === `result-${table}`).map((own) => own.properties.position)).size"""
+
+
+def saved(page, control):
+    with page.expect_download() as started:
+        control.click()
+    return io.BytesIO(started.value.path().read_bytes())
+
+
+def count(page):
+    page.wait_for_selector("#table[aria-busy=false]")
+    return int(page.inner_text("#count").split("/")[1])
+
+
+def assert_drawn(page, table, wanted):
+    for _ in range(240):
+        if page.evaluate(DRAWN, table) == wanted:
+            return
+        page.wait_for_timeout(250)
+    pytest.fail(f"The map shows {page.evaluate(DRAWN, table)} rows, not {wanted}.")
+
+
+def test_every_page_fits_a_tablet_and_has_no_serious_accessibility_finding(stored):
+    stored.set_viewport_size({"width": 820, "height": 1100})
+    findings = {}
+    for address in PAGES:
+        assert stored.goto(address).ok, address
+        if stored.locator("#map, #reading, [role=progressbar]").count():
+            stored.wait_for_selector("#map[data-drawn]")
+        found = Axe().run(stored).response["violations"]
+        findings[address] = [
+            (own["id"], own["nodes"][0]["html"][:120])
+            for own in found
+            if own["impact"] in ("serious", "critical")
+        ]
+        if stored.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            findings[address].append("wider than the screen")
+    assert {address: own for address, own in findings.items() if own} == {}
+
+
+def test_map_table_and_chart_filter_each_other_and_the_address_holds_the_view(stored):
+    page = stored
+    page.goto(f"{PROJECT}map/")
+    assert count(page) == 20
+    page.fill("[name=search]", NAMES[0])
+    expect(page.locator("#count")).to_have_text("1–5 / 5")
+    assert_drawn(page, "streets-points", 5)
+    assert download(page, "CSV", "button")["street"].tolist() == [NAMES[0]] * 5
+    page.get_by_role("button", name="Clear the filters").click()
+
+    page.select_option("[name=table]", "density-blocks")
+    expect(page.locator("#table")).to_contain_text("Forecast shortfall")
+    every = count(page)
+    page.select_option("[name=district]", label=NAMES[1])
+    expect(page.locator("#count")).not_to_contain_text(f"/ {every}")
+    in_district = count(page)
+    page.locator("#classes svg path[fill='#fef0d9']").click()
+    expect(page.locator("#count")).not_to_contain_text(f"/ {in_district}")
+    page.get_by_role("button", name="Population").press("Enter")
+    expect(page.locator("[aria-sort=ascending] button")).to_be_focused()
+    in_class, address = count(page), page.url
+    assert 0 < in_class < in_district < every
+
+    page.goto(address)
+    assert count(page) == in_class
+    assert_drawn(page, "density-blocks", in_class)
+    blocks = download(page, "CSV", "button")
+    assert (len(blocks), blocks["population"].is_monotonic_increasing) == (in_class, True)
+
+    page.get_by_role("button", name="Clear the filters").click()
+    draw(page, "Draw an area", (-90, -70), (90, -70), (0, 90))
+    expect(page).to_have_url(re.compile("within="))
+    assert 0 < count(page) < every
+    assert_drawn(page, "density-blocks", count(page))
+
+    page.fill("#find", "{{ X")
+    page.get_by_role("button", name=f"{NAMES[1]} · Streets").click()
+    expect(page.locator("#detail h2").first).to_contain_text(NAMES[1])
+
+
+def test_hover_names_a_place_and_maps_and_charts_download(stored):
+    stored.goto("/runs/2/")
+    stored.wait_for_selector("#map[data-drawn]")
+    title = click_a_result(stored).locator("h2").first.inner_text().removesuffix("Generated data").strip()
+    expect(stored.locator("#map-hover")).to_contain_text(title)
+    for button in (stored.locator("#map-png"), stored.locator("[data-chart=ranking] button")):
+        assert len(Image.open(saved(stored, button)).getcolors(10**6)) > 50
+
+
+def test_weights_move_the_ranks_and_what_no_study_covers_is_unknown(stored):
+    stored.goto(f"{PROJECT}priorities/")
+    expect(stored.get_by_role("row", name="城外")).to_have_text(re.compile(r"—\s*城外\s*—(\s*Unknown){3}"))
+    for part in ("streets", "renewal"):
+        stored.locator(f"[name={part}]").fill("0")
+    expect(stored.locator("#ranking tbody tr").first).to_contain_text("+1.00")
+    ranked = download(stored, "CSV")
+    assert ranked["density"].dropna().is_monotonic_decreasing
+    assert "'=1+1" in ranked["name"].tolist()
+    blocks = stored.request.get("/api/runs/1/").json()["summary"]["forecast_shortfall_km"]
+    assert ranked["density"].sum() == pytest.approx(blocks, rel=0.02)
+
+
+def test_two_runs_differ_in_the_one_works_that_was_put_on_hold(stored):
+    stored.goto("/runs/5/")
+    stored.get_by_role("link", name="Compare with another run").click()
+    expect(stored.locator("#counts")).to_contain_text("Changed: 1")
+
+
+@pytest.mark.parametrize(
+    ("of", "language", "word"), [("The whole project", "English", "Limits"), (NAMES[0], "简体中文", "局限")]
+)
+def test_a_report_in_word_and_on_a_page(stored, of, language, word):
+    stored.goto(f"{PROJECT}reports/")
+    stored.select_option("[name=district]", label=of)
+    stored.select_option("[name=language]", label=language)
+    stored.get_by_role("button", name="Write the report").click()
+    expect(stored.get_by_role("progressbar")).to_be_visible()
+    expect(stored.get_by_role("progressbar")).to_be_hidden(timeout=JOB_MS)
+    document = docx.Document(saved(stored, stored.get_by_role("link", name="DOCX").first))
+    assert [own.text for own in document.paragraphs if own.style.name == "Heading 2"].count(word) == 4
+    assert NAMES[0] in document.paragraphs[0].text
+    assert "© OpenStreetMap contributors (ODbL)" in [
+        cell.text for own in document.tables for cell in own._cells
+    ]
+    stored.get_by_role("link", name="Read and print").first.click()
+    expect(stored.get_by_role("heading", name=word, exact=True)).to_have_count(4)
+    expect(stored.locator("main img").first).to_have_js_property("naturalWidth", 1260)
+
+
+def test_a_new_upload_marks_results_as_out_of_date(page, tmp_path):
+    (works := tmp_path / "works.csv").write_text("id,lon,lat,category\n1,24.9,60.1,UT\n")
+    upload(page, "works", works)
+    run(page, "Underground renewal")
+    upload(page, "works", works)
+    page.locator("nav a").first.click()
+    expect(page.locator("form.alert")).to_contain_text(
+        "Out of date. These inputs have changed since: Underground works"
+    )
+
+
+def test_a_gcj02_basemap_lies_under_the_results(page, site, tmp_path):
+    lon, lat = 114.3, 30.6
+    east, north = shift(lon, lat)
+
+    def serve_a_dot(route):
+        zoom, x, y = map(int, urlsplit(route.request.url).path.split("/")[-3:])
+        shares = np.array([east / 360 + 0.5, 0.5 - np.arcsinh(np.tan(np.radians(north))) / 2 / np.pi])
+        ImageDraw.Draw(tile := Image.new("RGB", (256, 256), "white")).circle(
+            tuple(256 * (shares * 2**zoom - [x, y])), 25, "black"
+        )
+        tile.save(picture := io.BytesIO(), "PNG")
+        route.fulfill(body=picture.getvalue())
+
+    page.route("**/mock-tiles/**", serve_a_dot)
+    (tmp_path / "works.csv").write_text(f"id,lon_wgs84,lat_wgs84,category\n1,{lon},{lat},UT\n")
+    page.get_by_role("link", name="Settings").click()
+    page.select_option("[name=basemap]", "xyz_gcj02")
+    page.fill("[name=basemap_address]", f"{site.address}/mock-tiles/{{z}}/{{x}}/{{y}}")
+    page.get_by_role("button", name="Save").click()
+    send(page, "works", tmp_path / "works.csv")
+    page.wait_for_selector("#map[data-drawn]")
+    shot = np.asarray(Image.open(io.BytesIO(page.locator("#map canvas").screenshot())).convert("L"))[
+        40:-40, 60:-60
+    ]
+    assert np.argwhere(shot < 20).mean(axis=0) == pytest.approx(np.array(shot.shape) / 2, abs=3)

@@ -1,0 +1,55 @@
+import pytest
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from planning.datasets.readers.photos import photo_path
+from planning.projects.models import Event, Project
+from tests.studies import add, add_text, run_study
+
+
+@pytest.fixture
+def admin(client, project):
+    project.members.create(user=(user := User.objects.create(username="keeper")), level=3)
+    client.force_login(user)
+    return client
+
+
+def test_a_dataset_says_what_rests_on_it_and_takes_only_that(admin, project):
+    first, run = add_text(project, "works", "id,category\n1,UT\n"), run_study(project, "renewal")
+    second = add_text(project, "works", "id,category\n2,UT\n")
+    address, folders = f"/datasets/{first.pk}/delete/", [first.original, first.folder, run.job.folder]
+    assert f"Underground renewal #{run.pk}" in admin.get(address).text
+    assert admin.delete(f"/api/datasets/{first.pk}/").json() == {
+        "datasets": [],
+        "runs": [run.pk],
+        "reports": [],
+    }
+    admin.post(address, {"count": 0})  # As from a page that was opened before the run.
+    assert all(path.exists() for path in folders)
+    admin.post(address, {"count": 1})
+    assert not any(path.exists() for path in folders)
+    assert (project.datasets.current(), project.runs.count(), len(second.frame())) == ([second], 0, 1)
+
+
+def test_a_file_that_another_version_uses_stays(admin, project, demo_files):
+    one, every = (add(project, "photos", demo_files["photos", None] / name) for name in ("1.jpg", ""))
+    again = add(project, "photos", demo_files["photos", None] / "1.jpg")
+    stored = [photo_path(project.folder, digest) for digest in every.frame()["digest"]]
+    assert {admin.delete(f"/api/datasets/{own.pk}/").status_code for own in (one, every)} == {204}
+    assert (sum(path.exists() for path in stored), again.original.exists()) == (1, True)
+
+
+def test_the_log_outlives_the_project(admin, project, django_capture_on_commit_callbacks):
+    admin.post(
+        "/api/datasets/", {"project": project.pk, "role": "stops", "file": SimpleUploadedFile("s.csv", b"x")}
+    )
+    add_text(project, "works", "id,category\n1,UT\n")
+    run = run_study(project, "renewal")
+    admin.post("/api/runs/", {"project": project.pk, "study": "renewal"})
+    admin.get(f"/api/runs/{run.pk}/tables/works.csv?status=none")
+    with django_capture_on_commit_callbacks(execute=True):
+        assert admin.delete(f"/api/projects/{project.pk}/?cascade=true").status_code == 204
+    assert not Project.objects.filter(pk=project.pk).exists() and not project.folder.exists()
+    logged = list(Event.objects.filter(user="keeper", project_name="Test city").reverse())
+    assert [event.action for event in logged] == ["uploaded", "ran", "exported", "deleted"]
+    assert logged[2].subject.endswith("works.csv status=none")
