@@ -1,6 +1,7 @@
 """Does the rating screen's order teach better than chance? `python -m scripts.bench_ordering DATA CACHE`.
 
-On streetpsych, each of five seeds holds out one fold, and rates 100 of the other photos either way.
+On streetpsych, each seed holds out one fold, and rates 100 of the other photos either way. Five seeds leave
+a standard error as large as the difference, so it goes on to forty.
 """
 
 import sys
@@ -20,7 +21,7 @@ from ml.streets.scoring import Scorer
 from ml.validation import measure_errors
 from scripts.bench import write_ratings
 
-RATED = 100
+RATED, ROUNDS = 100, 8
 
 
 def main() -> None:
@@ -30,14 +31,17 @@ def main() -> None:
     paths = {file: data / "streets/streetpsych/images" / file for file in ratings.index}
     features = FeatureCache(cache, DINOV2, lambda: Encoder(DINOV2.name, cache)).see(paths, silent).features
     results = []
-    for seed, (train, test) in enumerate(run_folds(np.arange(len(ratings)))):
+    for seed, (train, test) in enumerate(ROUNDS * run_folds(np.arange(len(ratings)))):
         shuffled = np.random.default_rng(seed).permutation(train)
         for way, order in (("random", shuffled), ("screen", shuffled[order_photos(features[shuffled])[0]])):
             for indicator, values in ratings.items():
                 scorer = Scorer.fit(features[order[:RATED]], values.to_numpy()[order[:RATED]])
                 errors = measure_errors(values.to_numpy()[test], scorer.predict(features[test]))
-                results.append({"indicator": indicator, "order": way, **errors})
-    print(pd.DataFrame(results).groupby(["indicator", "order"])[["spearman", "mse"]].mean().round(4))
+                results.append({"seed": seed, "indicator": indicator, "order": way, **errors})
+    table = pd.DataFrame(results).pivot(index=["seed", "indicator"], columns="order", values="spearman")
+    table["gain"] = table["screen"] - table["random"]
+    for seeds in (table.loc[:4], table):
+        print(seeds.groupby("indicator").agg(["mean", "sem"]).round(3))
 
 
 if __name__ == "__main__":

@@ -27,6 +27,8 @@ from planning.runs.services import changed_inputs, current_runs
 PAGE_ROWS, HITS = 12, 6
 FILTERS = ("search", "bbox", "within", "district")
 HIDDEN_AT_FIRST = ("streets", "samples", "districts")
+RINGED = "works"
+"""So that its dots are not taken for street points."""
 FADED = "#dfe4e8"
 
 
@@ -38,7 +40,10 @@ def workspace_page(request: HttpRequest, pk: int) -> HttpResponse:
     shown = layers and map_settings(
         project,
         bounds=enclose([layer.run.bounds(layer.table.name) or () for layer in layers]),
-        sources={layer.id: result_source(layer.run, layer.table.name) for layer in layers},
+        sources={
+            layer.id: result_source(layer.run, layer.table.name) | {"ringed": layer.table.name == RINGED}
+            for layer in layers
+        },
     )
     described = {
         layer.id: {
@@ -57,6 +62,7 @@ def workspace_page(request: HttpRequest, pk: int) -> HttpResponse:
         map=shown,
         layers=[(layer, layer in first, layer is first[0]) for layer in layers],
         described=described,
+        ringed=RINGED,
         outdated=[run for run in runs.values() if changed_inputs(run, current)],
         districts={} if districts is None else districts["name"].to_dict(),
         formats=formats_of(layers[0].run, layers[0].table) if layers else {},

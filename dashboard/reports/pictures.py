@@ -11,6 +11,7 @@ import shapely
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.figure import Figure
 from matplotlib.path import Path as Outline
+from matplotlib.ticker import MaxNLocator
 
 from dashboard.charts.chart import PALETTE
 from ml.geo.projection import WGS84, local_crs
@@ -95,7 +96,11 @@ def draw_plot(path: Path, options: dict[str, Any]) -> Legend:
             legend[series["name"]] = colour
     axes.tick_params(labelsize=7)
     axes.grid(color="#e5e5e5")
-    if options["yAxis"][0].get("type") == "log":
+    if options["xAxis"][0].get("type") == "category":
+        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
+    if (up := options["yAxis"][0]).get("type") == "log":
         axes.set_yscale("log")
+    elif not up.get("scale") and up.get("min") is None:
+        axes.set_ylim(min(0, axes.get_ylim()[0]), 1.05 * axes.get_ylim()[1])
     figure.savefig(path)
     return [(colour, name) for name, colour in legend.items()] if len(legend) > 1 else []

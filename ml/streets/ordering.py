@@ -1,15 +1,13 @@
 """The order in which to offer photos for rating, and how accuracy grows along it."""
 
 import numpy as np
-from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
 from ml.streets.scoring import Scorer
 from ml.validation import measure_errors
 
 DRAWN_EVERY, CHOSEN = 4, 450
-COMPONENTS = 30
-NOISE = 1.0
+NOISE = 0.3
 """A rating's own variance, beside a variance of 1 between photos."""
 FEWEST_TESTED, FIRST_SIZE = 8, 10
 
@@ -17,15 +15,13 @@ FEWEST_TESTED, FIRST_SIZE = 8, 10
 def most_teaching(features: np.ndarray, count: int) -> list[int]:
     """Each next photo is the one whose rating would most reduce the uncertainty about all the others.
 
-    That is greedy A-optimal design for a linear model of the main components. It needs no ratings, so all
+    That is greedy A-optimal design for a linear model of the features. It needs no ratings, so all
     raters share one order.
     """
     if len(features) < 2:
         return list(range(len(features)))
-    main = PCA(min(COMPONENTS, *features.shape), random_state=0).fit_transform(
-        StandardScaler().fit_transform(features.astype("float32"))
-    )
-    covariance = (main @ main.T / max(np.sum(main**2, axis=1).mean(), 1e-9)).astype("float32")
+    standard = StandardScaler().fit_transform(features.astype("float32"))
+    covariance = standard @ standard.T / standard.shape[1]
     order: list[int] = []
     for _ in range(min(count, len(features))):
         gain = np.einsum("ij,ij->i", covariance, covariance) / (covariance.diagonal() + NOISE)

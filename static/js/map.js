@@ -19,6 +19,7 @@ const SHAPES = [
     paint: { "circle-radius": byZoom(2.5, 7), "circle-stroke-width": byZoom(0.3, 1), "circle-stroke-color": "#333" },
   },
 ];
+const RINGED = { "circle-radius": byZoom(3, 8), "circle-stroke-width": byZoom(1, 3), "circle-stroke-color": "#fff" };
 
 const tiled = (path) => ({ type: "vector", tiles: [location.origin + path], ...settings.zooms });
 const sources = { marks: { type: "geojson", data: { type: "FeatureCollection", features: settings.marks } } };
@@ -27,10 +28,11 @@ const results = [];
 const painted = {}; // By table, the view that it shows.
 
 function addResults({ type, geometry, paint }) {
-  for (const [table, { tiles, layer, geojson }] of Object.entries(settings.tables)) {
+  for (const [table, { tiles, layer, geojson, ringed }] of Object.entries(settings.tables)) {
     const [source, id] = [`result-${table}`, `result-${table}-${type}`];
     sources[source] = geojson ? { type: "geojson", data: location.origin + geojson } : tiled(tiles);
-    layers.push({ id, source, type, paint, layout: { visibility: "none" }, ...(layer && { "source-layer": layer }) });
+    const own = ringed && type === "circle" ? RINGED : paint;
+    layers.push({ id, source, type, paint: own, layout: { visibility: "none" }, ...(layer && { "source-layer": layer }) });
     results.push({ id, table, type, geometry });
   }
 }

@@ -14,7 +14,14 @@ SECRETS = {"DATABASE_PASSWORD": "first", "BROKER_PASSWORD": "second"}
 
 
 def compose(**variables):
-    files = ["-f", "compose.yaml", "-f", "compose.gpu.yaml", "--env-file", os.devnull]
+    files = [
+        "-f",
+        "compose.yaml",
+        "-f",
+        "compose.gpu.yaml",
+        "--env-file",
+        ROOT / "tests" / "__init__.py",
+    ]  # Empty.
     environment = {"PATH": os.environ["PATH"], **variables}
     command = [program("docker-compose"), *files, "config"]
     return subprocess.run(command, cwd=ROOT / "docker", env=environment, capture_output=True, text=True)

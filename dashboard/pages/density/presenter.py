@@ -12,13 +12,13 @@ from dashboard.charts.density import (
 from dashboard.pages.density.pictures import aligned_layers, landcover_by_year
 from dashboard.pages.density.views import (
     BLUES,
+    PURPLES,
     shortfall_steps,
     stepped,
     unfamiliar_view,
 )
 from dashboard.pages.presentation import (
     DIVERGING,
-    REDS,
     Detail,
     Figure,
     Grid,
@@ -55,7 +55,7 @@ def map_views(run: Run) -> list[MapView]:
     years = sorted(map(int, summary["shortfall_by_year"]))
     sliding = [
         stepped(_("Forecast density"), "forecast", bands, BLUES, "km/km²"),
-        stepped(_("Shortfall"), "shortfall_km", shortfall_steps(run), REDS, "km"),
+        stepped(_("Shortfall"), "shortfall_km", shortfall_steps(run), PURPLES, "km"),
         stepped(_("80% range, low"), "low", bands, BLUES, "km/km²"),
         stepped(_("80% range, high"), "high", bands, BLUES, "km/km²"),
     ]
@@ -70,7 +70,7 @@ def map_views(run: Run) -> list[MapView]:
         steps = shortfall_steps(run, summary["area_km2"] / summary["tables"]["districts"]["rows"])
         label = _("Shortfall by district, {year}").format(year=years[-1])
         views.append(
-            replace(stepped(label, "forecast_shortfall_km", steps, REDS, "km"), tables=["districts"])
+            replace(stepped(label, "forecast_shortfall_km", steps, PURPLES, "km"), tables=["districts"])
         )
     return views
 

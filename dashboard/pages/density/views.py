@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from dashboard.pages.presentation import REDS, MapView, Swatch, stepped_legend
 from planning.runs.models import Run
 
+PURPLES = ("#f2f0f7", "#cbc9e2", "#9e9ac8", "#756bb1", "#54278f")
 BLUES = ("#eff3ff", "#bdd7e7", "#6baed6", "#3182bd", "#08519c")
 
 

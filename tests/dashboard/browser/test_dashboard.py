@@ -97,7 +97,7 @@ def test_map_table_and_chart_filter_each_other_and_the_address_holds_the_view(st
     page.select_option("[name=district]", label=NAMES[1])
     expect(page.locator("#count")).not_to_contain_text(f"/ {every}")
     in_district = count(page)
-    page.locator("#classes svg path[fill='#fef0d9']").click()
+    page.locator("#classes svg path[fill='#f2f0f7']").click()
     expect(page.locator("#count")).not_to_contain_text(f"/ {in_district}")
     page.get_by_role("button", name="Population").press("Enter")
     expect(page.locator("[aria-sort=ascending] button")).to_be_focused()
@@ -155,7 +155,7 @@ def test_two_runs_differ_in_the_one_works_that_was_put_on_hold(stored):
 def test_a_report_in_word_and_on_a_page(stored, of, language, word):
     stored.goto(f"{PROJECT}reports/")
     stored.select_option("[name=district]", label=of)
-    stored.select_option("[name=language]", label=language)
+    stored.select_option("select[name=language]", label=language)
     stored.get_by_role("button", name="Write the report").click()
     expect(stored.get_by_role("progressbar")).to_be_visible()
     expect(stored.get_by_role("progressbar")).to_be_hidden(timeout=JOB_MS)
