@@ -87,9 +87,9 @@ class RowFilter(django_filters.FilterSet):
                 method="order", choices=[(sign + key, key) for key in keys for sign in ("", "-")]
             ),
         }
-        super().__init__(
-            query, run.rows(table.name).alias(**{f"cell_{c.key}": cell(c) for c in table.columns})
-        )
+        used = [c for c in table.columns if c in asked or c.key == query.get("ordering", "").lstrip("-")]
+        used += [column for column in table.columns if column.kind == "text" and "search" in query]
+        super().__init__(query, run.rows(table.name).alias(**{f"cell_{c.key}": cell(c) for c in used}))
         # A misspelt filter that was ignored would hand out the whole table as if it were the selection.
         for key in sorted(set(query) - set(self.base_filters)):
             self.form.add_error(None, _("There is no filter “{name}”.").format(name=key))
@@ -131,6 +131,8 @@ def select(
     run: Run, table: Table, query: QueryDict | dict[str, Any], *, other_keys: Iterable[str] = ()
 ) -> Selection:
     """By `RowFilter`, and by `within` and `district`. A wrong filter raises Django's ValidationError."""
+    if isinstance(query, QueryDict) and (twice := [key for key, own in query.lists() if len(own) > 1]):
+        raise forms.ValidationError(_("The filter “{name}” takes one value.").format(name=twice[0]))
     given = {key: str(value) for key, value in query.items() if key not in other_keys and value != ""}
     areas = [RingField(required=False).clean(given.pop("within", ""))]
     if district := given.pop("district", ""):

@@ -189,6 +189,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "dashboard.api.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "dashboard.api.errors.handle",
+    "DEFAULT_METADATA_CLASS": None,  # The schema says it all.
     "PAGE_SIZE": 100,
 }
 REST_KNOX = {"TOKEN_TTL": None}

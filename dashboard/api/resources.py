@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import django_filters
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import Http404, HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -152,7 +152,11 @@ class DatasetViewSet(Deleting, OwnedViewSet):
 class RunViewSet(Deleting, OwnedViewSet):
     """Newest first, so a study's current run is the first with `state=done`."""
 
-    queryset = Run.objects.select_related("job", "project").prefetch_related("inputs")
+    queryset = (
+        Run.objects.select_related("job")
+        .defer("entries", "job__result")
+        .prefetch_related(Prefetch("inputs", Dataset.objects.only("pk")))
+    )
     filterset_class = RunFilter
 
     def get_serializer_class(self) -> type[serializers.RunSerializer]:

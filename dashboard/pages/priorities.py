@@ -119,6 +119,7 @@ def _ranking(request: HttpRequest, project: Project, form: WeightsForm) -> dict[
         "map": map_settings(project, views=[view], bounds=bounds, sources=sources),
         "absent": [PART_NAMES[part] for part in PARTS if ranked[part].count() < 2],
         "generated": any(run.generated for run in runs.values()),
+        "runs": runs.values(),
         "outdated": [run for run in runs.values() if changed_inputs(run, current)],
     }
 

@@ -54,15 +54,18 @@ def workspace_page(request: HttpRequest, pk: int) -> HttpResponse:
         for layer in layers
     }
     first = [layer for layer in layers if layer.table.name not in HIDDEN_AT_FIRST] or layers
+    if any(layer.table.name == "points" for layer in first):  # Two crowds of dots hide each other.
+        first = [layer for layer in first if layer.table.name != RINGED]
     return project_page(
         request,
         project,
         "workspace",
         width="container-fluid pt-2",
         map=shown,
-        layers=[(layer, layer in first, layer is first[0]) for layer in layers],
+        layers=[(layer, any(layer is own for own in first), layer is first[0]) for layer in layers],
         described=described,
         ringed=RINGED,
+        runs=runs.values(),
         outdated=[run for run in runs.values() if changed_inputs(run, current)],
         districts={} if districts is None else districts["name"].to_dict(),
         formats=formats_of(layers[0].run, layers[0].table) if layers else {},

@@ -12,7 +12,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from ml.messages import Message, message
-from planning.jobs.models import ACTIVE, RETRYABLE, Job, State
+from planning.jobs.models import ACTIVE, RETRYABLE, Job, State, Worker
 from planning.projects.models import Project
 
 MOST_ATTEMPTS = 3
@@ -113,6 +113,7 @@ def sweep(*, ring_all: bool = False) -> None:
     A worker that has just started rings for all, since the last one may have taken the rings with it.
     """
     stale = timezone.now() - timedelta(seconds=settings.JOB_STALE_SECONDS)
+    Worker.objects.filter(seen_at__lt=stale).delete()
     for job in Job.objects.filter(state=State.RUNNING, heartbeat_at__lt=stale):
         record_death(job)
     unanswered = Q() if ring_all else Q(sent_at=None) | Q(sent_at__lt=stale)

@@ -29,7 +29,7 @@ def gather_parts(project: Project, unit: str) -> tuple[gpd.GeoDataFrame, dict[st
     districts = newest(project.datasets.current(), "districts") if unit == "districts" else None
     if not districts and (unit == "districts" or "density" not in runs):
         raise InputError(f"priorities.no_{unit}")
-    folders = tuple(run.job.folder for run in runs.values())
+    folders = (project.folder, *(run.job.folder for run in runs.values()))
     return _gather(folders, project, districts, tuple(runs.values())).copy(), runs
 
 

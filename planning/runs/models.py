@@ -60,6 +60,11 @@ class Run(models.Model):
     def tables(self) -> list[Table]:
         return [table for table in self.declaration.tables if table.name in self.summary.get("tables", {})]
 
+    @property
+    def lacks_skill(self) -> bool:
+        """Some model of it did no better than a constant guess."""
+        return any(".no_skill" in notice["code"] for notice in self.summary.get("notices", []))
+
     def bounds(self, table: str) -> list[float] | None:
         """West, south, east and north of a table's places; None if it has none."""
         return self.summary["tables"].get(table, {}).get("bounds")
@@ -96,7 +101,7 @@ class Row(models.Model):
             models.UniqueConstraint(fields=["run", "attempt", "table", "position"], name="one_row")
         ]
         indexes = [
-            models.Index(fields=["run", "table", "lookup"]),
+            models.Index(fields=["run", "attempt", "table", "lookup", "position"]),
             models.Index(fields=["run", "table", "west", "south", "east", "north"]),
         ]
 

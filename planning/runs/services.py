@@ -25,8 +25,9 @@ def missing_roles(project: Project, study: Study, current: list[Dataset]) -> lis
 
 def changed_inputs(run: Run, current: list[Dataset]) -> list[str]:
     """The roles in which the `current` datasets are no longer those that the run used."""
-    now = {own for own in current if own.role in {role.name for role in run.main_study.roles}}
-    return sorted({own.role for own in now.symmetric_difference(run.inputs.all())})
+    wanted = {role.name for role in run.main_study.roles}
+    now = {(own.pk, own.role) for own in current if own.role in wanted}
+    return sorted({role for _, role in now.symmetric_difference(run.inputs.values_list("pk", "role"))})
 
 
 def current_runs(project: Project) -> dict[str, Run]:

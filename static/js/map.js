@@ -26,6 +26,7 @@ const sources = { marks: { type: "geojson", data: { type: "FeatureCollection", f
 const layers = [{ id: "paper", type: "background", paint: { "background-color": "#f7f6f2" } }];
 const results = [];
 const painted = {}; // By table, the view that it shows.
+const masks = {};
 
 function addResults({ type, geometry, paint }) {
   for (const [table, { tiles, layer, geojson, ringed }] of Object.entries(settings.tables)) {
@@ -93,7 +94,8 @@ function colour({ legend, stepped, key, by_position }, table) {
 
 // With no view the table is hidden. `mask` has a bit for each row, in words of 16.
 export function paint(table, view, mask) {
-  painted[table] = view;
+  if (painted[table] === view && masks[table] === mask) return;
+  [painted[table], masks[table]] = [view, mask];
   const tests = Object.entries(view?.only ?? {}).map(([key, value]) => ["==", ["get", key], value]);
   if (view?.by_position[table]) tests.push(["!=", inList(view.by_position[table]), HIDDEN]);
   if (mask) {

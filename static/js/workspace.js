@@ -36,7 +36,7 @@ function remember() {
 
 function repaint() {
   for (const id of Object.keys(layers)) {
-    paint(id, isOn(id) ? viewOf(id) : null, masks[id]);
+    paint(id, isOn(id) ? viewOf(id) : null, masks[id] ?? null);
     const legends = form.querySelectorAll(`[data-layer="${id}"] .legend`);
     legends.forEach((legend, at) => (legend.hidden = at !== fields[id].selectedIndex));
   }

@@ -74,6 +74,7 @@ def test_the_api_and_exports_filter_alike(get, query, ids):
         {"bbox": "1,2"},
         {"ordering": "x"},
         {"district": 9},
+        {"id": ["2", "3"]},
         {"within": "1,2"},
         {"crs": "x"},
     ],

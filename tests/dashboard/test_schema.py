@@ -13,6 +13,7 @@ SETTINGS = """
 "path.run" = 3
 "path.position" = 0
 "path.number" = 1
+"path.table" = "blocks"
 """
 
 
@@ -30,7 +31,7 @@ def test_no_generated_request_breaks_the_api_or_its_schema(tmp_path):
             "--seed",
             "0",
             "--phases",
-            "fuzzing",
+            "coverage,fuzzing",
             "--no-color",
         ]
         options += [

@@ -167,6 +167,8 @@ def _is_unit_row(row: list[str]) -> bool:
 
 
 def _is_no_record(row: list[str]) -> bool:
+    if not any(letter.isalnum() for cell in row for letter in cell):  # A rule, such as -----.
+        return True
     first = fold(next(cell for cell in row if cell))
     label, (word, colon, _) = first.rstrip(":"), first.partition(":")
     is_total = label in vocabulary()["totals"] or label.replace(" ", "") in vocabulary()["totals"]

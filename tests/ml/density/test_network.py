@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+import tensorflow as tf
 
+from ml.density import training
 from ml.density.network import build_network
 from ml.density.training import Network, Schedule, train_network
 from scripts.bench_network import stock_twin
@@ -37,3 +39,14 @@ def test_it_stops_by_itself_and_beats_a_constant_on_held_out_blocks(paper):
     predicted = trained.network.predict(images[test])
     assert np.mean((predicted - density[test]) ** 2) < density[test].var() / 3
     assert Network.from_arrays(trained.network.to_arrays()).predict(images[test]) == pytest.approx(predicted)
+
+
+def test_out_of_gpu_memory_it_starts_over_on_half_the_batch(monkeypatch):
+    def fit_only_four(network, schedule, *others):
+        if schedule.batch > 4:
+            raise tf.errors.ResourceExhaustedError(None, None, "OOM")
+        return network.batch, schedule.batch
+
+    monkeypatch.setattr(training, "_run_epochs", fit_only_four)
+    options = {"schedule": Schedule(), "bidirectional": False, "most_epochs": 1, "seed": 0, "on_epoch": None}
+    assert train_network(np.zeros((4, 1, 8, 8, 1)), np.arange(4.0), [0, 1], [2, 3], **options) == (4, 4)
