@@ -39,7 +39,10 @@ def parse_number(value: str, decimal_mark: str, units: Mapping[str, float], *, u
     if not re.fullmatch(_grouped(decimal_mark), digits) or (match[2] and match[2] not in units):
         raise ValueError(value)
     plain = re.sub(rf"[^\d+\-{decimal_mark}]", "", digits).replace(",", ".")
-    result = float(f"{plain}e{exponent or 0}") * (units[match[2]] if match[2] else unit)
+    # Rounded, or 280 cm would fall a hair beside a threshold of 2.8 m.
+    factor = units[match[2]] if match[2] else unit
+    result = float(f"{plain}e{exponent or 0}")
+    result = result if factor == 1 else float(f"{result * factor:.13g}")
     if not math.isfinite(result):
         raise ValueError(value)
     return result

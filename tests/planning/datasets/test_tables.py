@@ -48,6 +48,7 @@ SPELLINGS = {
     "title_gaps_total": "新村隧道台账\n\n"
     + CLEAN.replace("滴水\n", "滴水\n,,,\n")
     + "合计,1202.75,,\n注：按日统计\n",
+    "rules": CLEAN.replace("滴水\n", "滴水\n-----,-----\n"),
     "centimetres": CLEAN.replace("(m)", "(cm)").replace("2.5", "250").replace("1200.25", "120025"),
     "unit_in_cell": CLEAN.replace("2.5", "2.5m"),
     "slashes_and_dots": CLEAN.replace("2023-09-05", "2023/9/5").replace("2023-09-16", "2023.9.16"),
@@ -141,6 +142,11 @@ def test_a_date_survives_every_spelling(day):
     ]
     spellings += [f"{day} 20:00", f"{d}/{m}/{y}", f"{day:%d %b %Y}".lower()]
     assert {parse_date(text, day_first=True) for text in spellings} == {day}
+
+
+@given(st.integers(0, 10**7))
+def test_a_unit_converts_to_the_very_number_that_metres_would_give(cm):
+    assert parse_number(f"{cm}cm", ".", {"cm": 0.01}) == float(f"{cm / 100:.2f}")
 
 
 def test_a_table_past_the_limit_is_refused(read, monkeypatch):
