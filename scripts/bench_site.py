@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Request, sync_playwright
 
 from scripts.bench import ROOT
 from scripts.installation import start_django
@@ -34,8 +34,8 @@ def time_the_map(port: int, session: str, label: str) -> None:
         for _ in range(4):
             context = browser.new_context(viewport={"width": 1440, "height": 900})
             context.add_cookies([{"name": "sessionid", "value": session, "url": f"http://127.0.0.1:{port}"}])
-            page, requests = context.new_page(), []
-            context.on("requestfinished", requests.append)
+            page, requests = context.new_page(), list[Request]()
+            context.on("requestfinished", lambda own, seen=requests: seen.append(own))  # type: ignore[call-overload]
             started = time.perf_counter()
             page.goto(f"http://127.0.0.1:{port}/projects/1/map/", wait_until="commit")
             for selector in USABLE:

@@ -49,6 +49,6 @@ class ProjectView(GenericAPIView):
         self.project = get_project(request.user, kwargs["id"], level)
 
     def current_run(self, study: str) -> Run:
-        if not (run := self.project.runs.published().filter(study=study).first()):
+        if not (run := self.project.runs.current(study)):
             raise Http404
         return run

@@ -66,6 +66,6 @@ def map_settings(
         "backdrops": {dataset.role: _tiles("dataset_tile", dataset.pk) for dataset in backdrops},
         "tables": sources or {name: result_source(run, name) for name in placed if run},
         "credits": sorted({basemap["credit"], *(dataset.credit for dataset in backdrops)} - {""}),
-        "views": [vars(view) | {"legend": list(map(vars, view.legend))} for view in views],
+        "views": [view.to_json() for view in views],
         "marks": list(marks),
     }

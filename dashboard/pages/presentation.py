@@ -55,6 +55,9 @@ class MapView:
     by_position: dict[str, list[int]] = field(default_factory=dict)
     """In place of `key`: for each table, every row's place in the legend. -1 is unknown, and -2 hidden."""
 
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"legend": list(map(vars, self.legend))}
+
     def classify(self, values: pd.Series) -> np.ndarray:
         """Each value's place in the legend, or -1."""
         if values.dtype != float:

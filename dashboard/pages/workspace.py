@@ -49,7 +49,7 @@ def workspace_page(request: HttpRequest, pk: int) -> HttpResponse:
         layer.id: {
             "selection": reverse("selection", args=[layer.run.pk, layer.table.name]),
             "export": reverse("api:export", args=[layer.run.pk, layer.table.name, "csv"]).removesuffix("csv"),
-            "views": [vars(view) | {"legend": list(map(vars, view.legend))} for view in layer.views],
+            "views": [view.to_json() for view in layer.views],
         }
         for layer in layers
     }

@@ -15,8 +15,11 @@ from planning.runs.declaration import Study, Table
 
 class RunQuerySet(models.QuerySet["Run"]):
     def published(self) -> Self:
-        """Newest first, so a study's current run is the first of these."""
+        """Newest first."""
         return self.filter(job__state=State.DONE).select_related("job__project", "project")
+
+    def current(self, study: str) -> "Run | None":
+        return self.published().filter(study=study).first()
 
 
 class Run(models.Model):

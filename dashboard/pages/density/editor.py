@@ -72,7 +72,7 @@ def scenario_list(request: HttpRequest, pk: int) -> HttpResponse:
 def scenario_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     project = get_project(request.user, pk)
     scenario = get_object_or_404(project.scenarios, pk=number)
-    baseline = project.runs.published().filter(study=STUDY.name).first()
+    baseline = project.runs.current(STUDY.name)
     if request.method == "POST":
         require(project, request.user, Level.PLANNER)
     if "delete" in request.POST:

@@ -58,7 +58,7 @@ class CategoryForm(forms.Form):
 
 def portfolio_page(request: HttpRequest, pk: int) -> HttpResponse:
     project = get_project(request.user, pk, Level.PLANNER if request.method == "POST" else Level.VIEWER)
-    if not (run := project.runs.published().filter(study=STUDY.name).first()):
+    if not (run := project.runs.current(STUDY.name)):
         return project_page(request, project, "renewal/portfolio", study=STUDY)
     form = CategoryForm(request.POST or None, project)
     if form.is_valid():
@@ -138,7 +138,7 @@ def add_page(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         add_works(project, form.cleaned_data.pop("shape"), form.cleaned_data)
         return redirect(request.path)
-    run = project.runs.published().filter(study=STUDY.name).first()
+    run = project.runs.current(STUDY.name)
     marks = [mark(entry.geometry, ORANGE, entry.values["name"]) for entry in added if entry.geometry]
     shown = run and map_settings(project, run, layers(run), marks=marks)
     context = {

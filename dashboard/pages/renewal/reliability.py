@@ -16,7 +16,7 @@ from planning.renewal.study import STUDY
 
 def reliability_page(request: HttpRequest, pk: int) -> HttpResponse:
     project = get_project(request.user, pk)
-    if not (run := project.runs.published().filter(study=STUDY.name).first()):
+    if not (run := project.runs.current(STUDY.name)):
         return project_page(request, project, "renewal/reliability", study=STUDY)
 
     def cell(leaders: list[str], real: str) -> str:

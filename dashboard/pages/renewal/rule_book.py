@@ -133,7 +133,7 @@ def rule_book_page(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect(request.path)
         except InputError as error:
             form.add_error(None, say(error.message))
-    run = project.runs.published().filter(study=STUDY.name).first()
+    run = project.runs.current(STUDY.name)
     return project_page(
         request,
         project,

@@ -55,7 +55,7 @@ class DayForm(forms.Form):
 
 def what_if_page(request: HttpRequest, pk: int) -> HttpResponse:
     project = get_project(request.user, pk)
-    if not (run := project.runs.published().filter(study=STUDY.name).first()):
+    if not (run := project.runs.current(STUDY.name)):
         return project_page(request, project, "tunnels/what_if", study=STUDY)
     model = DayModel.load(run.job.folder)
     # A form from an earlier run has other fields under the same numbers.
