@@ -25,14 +25,14 @@ install: .venv/.installed $(CATALOG).mo
 messages: .venv/.installed
 	$(BIN)/python -m scripts.messages
 
-# Every figure of docs/accuracy.md and docs/speed.md. It takes about three hours on 2 cores.
+# Every figure of docs/accuracy.md and docs/speed.md. It takes about two hours on 2 cores.
 bench: install .venv/.dev
 	$(BIN)/python -m scripts.bench --data $(DATA) --out $(RESULTS)
 	$(BIN)/python -m scripts.bench_ordering $(DATA) $(RESULTS)/features
 	$(BIN)/python -m scripts.bench_scoring $(DATA) $(RESULTS)/streetpsych/model.zip
 	set -e; for name in bench_density bench_fusion bench_tunnels backtest_completion; do $(BIN)/python -m scripts.$$name $(DATA); done
 	set -e; for name in network surroundings import site; do $(BIN)/python -m scripts.bench_$$name; done
-	$(BIN)/python -m scripts.bench --data $(DATA) $(addsuffix -network,streetpsych montgomery kathmandu kathmandu-sgd)
+	$(BIN)/python -m scripts.bench --data $(DATA) $(addsuffix -network,streetpsych montgomery kathmandu)
 
 .venv/.installed: requirements.txt
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "CityStrata needs Python 3.11 or newer.")'

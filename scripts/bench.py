@@ -111,7 +111,6 @@ def commands(data: Path, out: Path) -> dict[str, list[str]]:
     }
     rivals = "grey_svr,lbp_svr,hog_svr,alexnet,vgg16,cross_alexnet_svr"
     networks["streetpsych-network"] = [*runs["streetpsych"], "--set", f"compare={rivals}", "network_px=96"]
-    networks["kathmandu-sgd-network"] = [*networks["kathmandu-network"], "optimiser=paper"]
     return runs | networks
 
 

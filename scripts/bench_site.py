@@ -1,6 +1,6 @@
-"""The map and the server on a generated project of the paper's size: `python -m scripts.bench_site [HOME]`.
+"""The map and the server on a generated project of the paper's size: `python -m scripts.bench_site`.
 
-A HOME keeps the project for the next time. Chromium and the 20 clients run on this machine too.
+Chromium and the 20 clients run on this machine too.
 """
 
 import http.client
@@ -96,7 +96,7 @@ def load(
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        start_django(home := Path(sys.argv[1] if sys.argv[1:] else scratch))
+        start_django(home := Path(scratch))
         from django.contrib.auth.models import User
         from django.test import Client
 
@@ -105,10 +105,7 @@ def main() -> None:
         from planning.projects.models import Project
         from planning.runs.services import current_runs
 
-        if not Project.objects.exists():
-            restore_backup(ROOT / "tests/stored/0.1.0/backup.zip")
-            enlarge(Project.objects.get(), POINTS, Path(scratch))
-        print(f"{sum(own.stat().st_size for own in home.rglob('*') if own.is_file()) / 1e6:.0f} MB on disk")
+        restore_backup(ROOT / "tests/stored/0.1.0/backup.zip")
         (signed_in := Client()).force_login(User.objects.get(username="planner"))
         session, project = signed_in.cookies["sessionid"].value, Project.objects.get()
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -118,6 +115,9 @@ def main() -> None:
             try:
                 while socket.socket().connect_ex(("127.0.0.1", port)):
                     time.sleep(0.2)
+                time_the_map(port, session, "20 points, as a baseline")
+                enlarge(project, POINTS, home)
+                print(f"{sum(own.stat().st_size for own in home.rglob('*')) / 1e6:.0f} MB on disk")
                 runs = current_runs(project)
                 alone = load(port, session, runs, 1, 0, SECONDS / 2)
                 time_the_map(port, session, f"{POINTS} points")
@@ -125,9 +125,8 @@ def main() -> None:
                     print(
                         f"  {load(port, session, runs, CLIENTS, pause_s, SECONDS) / alone:.1f} times one client's p95"
                     )
-                if not sys.argv[1:]:
-                    enlarge(project, 10 * POINTS, Path(scratch))
-                    time_the_map(port, session, f"{10 * POINTS} points")
+                enlarge(project, 10 * POINTS, home)
+                time_the_map(port, session, f"{10 * POINTS} points")
             finally:
                 server.terminate()
 

@@ -73,11 +73,14 @@ def make_preview(job: Job, progress: Progress) -> dict[str, Any]:
 
 
 def load_preview(job: Job) -> Source:
-    shapes = job.folder / "geometry.parquet"
+    cells, shapes = pd.read_parquet(job.folder / "cells.parquet"), job.folder / "geometry.parquet"
+    geometry = gpd.read_parquet(shapes).geometry if shapes.exists() else None
     return Source(
-        pd.read_parquet(job.folder / "cells.parquet"),
+        cells
+        if geometry is None
+        else cells.reindex(geometry.index),  # With no columns, Parquet keeps no rows.
         job.result["decimal_mark"],
-        gpd.read_parquet(shapes).geometry if shapes.exists() else None,
+        geometry,
         {int(row): text for row, text in job.result["skipped"].items()},
         pd.read_parquet(job.folder / "merged.parquet"),
     )

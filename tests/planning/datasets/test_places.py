@@ -11,6 +11,8 @@ import shapely
 from ml.geo.china import shift
 from planning.datasets.previews import find_preview, load_preview, try_choices, year_in_name
 from planning.datasets.services import store_path
+from planning.jobs import lifecycle
+from planning.jobs.work import perform
 from planning.messages import say
 from planning.registry import roles
 from tests.studies import add_text, refused
@@ -119,3 +121,20 @@ def test_a_year_is_taken_from_a_name_only_where_one_can_be_meant():
         "120200.tif": None,
     }
     assert {name: year_in_name(name) for name in names} == names
+
+
+def test_the_wizard_places_every_kind_of_file(town, demo_files):
+    bare = town.datasets.get()  # It has no attributes.
+    drafts = [
+        store_path(town, roles()[role], demo_files[role, year])
+        for role, year in (("landcover", 2020), ("photos", None))
+    ]
+    trials = []
+    for dataset in (bare, *drafts):
+        if waiting := lifecycle.claim(find_preview(dataset, "").pk):
+            perform(waiting)
+        trials.append(try_choices(dataset, load_preview(find_preview(dataset, "")), {}))
+    assert [own.problem for own in trials] == [None] * 3
+    assert trials[0].places.total_bounds.tolist() == [114.29, 30.6, 114.33, 30.6]
+    assert trials[1].places.total_bounds == pytest.approx([24.94, 60.17, 24.95, 60.18], abs=0.02)
+    assert "km from the project" in say(trials[1].notices[0])
