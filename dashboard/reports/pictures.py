@@ -17,6 +17,8 @@ from dashboard.charts.chart import PALETTE
 from ml.geo.projection import WGS84, local_crs
 
 INCHES, DPI = (6.3, 4.4), 200
+FAR_M = 5000
+"""Beyond it roads are fainter, or they would turn a pale block the grey of an unknown one."""
 Legend = list[tuple[str, str]]
 """Colours with their labels."""
 
@@ -54,7 +56,10 @@ def draw_map(
     axes.add_collection(
         PathCollection(outlines, facecolors=colours[areas], edgecolors="white", linewidths=0.2), False
     )
-    for own, colour, width in ((roads, "#59636b66", 0.3), (district and extent.boundary, "black", 1)):
+    for own, colour, width in (
+        (roads, "#59636b66" if reach < FAR_M else "#59636b20", 0.3),
+        (district and extent.boundary, "black", 1),
+    ):
         if own is not None:
             axes.add_collection(
                 LineCollection(_lines(own.to_crs(crs).to_numpy())[0], colors=colour, linewidths=width), False

@@ -45,7 +45,8 @@ if (settings.basemap.addresses.length) {
 // Areas lie under the roads; lines and points lie over them.
 addResults(SHAPES[0]);
 for (const [role, path] of Object.entries(settings.backdrops)) {
-  const paint = { "line-color": "#59636b", "line-opacity": 0.35, "line-width": byZoom(0.3, 1.4) };
+  // Faint from afar, where a dense network would turn a pale block the grey of an unknown one.
+  const paint = { "line-color": "#59636b", "line-opacity": byZoom(0.1, 0.45), "line-width": byZoom(0.3, 1.4) };
   sources[role] = tiled(path);
   layers.push({ id: role, source: role, "source-layer": role, type: "line", paint });
 }

@@ -2,7 +2,7 @@ from math import prod
 
 from django.utils.translation import gettext as _
 
-from dashboard.charts.chart import BLUE, ORANGE
+from dashboard.charts.chart import ORANGE
 from dashboard.charts.tunnels import (
     actual_against_predicted,
     backtest_errors,
@@ -53,7 +53,7 @@ def headline(run: Run) -> list[Figure]:
 def layers(run: Run) -> list[MapView]:
     states = run.declaration.table("progress").column("state").names
     legend = [
-        Swatch(state, colour, str(states[state])) for state, colour in (("dug", BLUE), ("ahead", ORANGE))
+        Swatch(state, colour, str(states[state])) for state, colour in (("dug", "#252525"), ("ahead", ORANGE))
     ]
     return [MapView(_("Progress"), ["progress"], "state", legend)]
 
