@@ -117,7 +117,7 @@ class TemplateView(ProjectView):
     @extend_schema(responses=FILE)
     def get(self, request: Request, id: int, role: str) -> HttpResponseBase:
         """An empty file of a role, to fill in. Only a run can make a `model`."""
-        if role not in roles() or roles()[role].formats == ("archive",):
+        if role not in roles() or roles()[role].made_by_runs:
             raise Http404
         with tempfile.TemporaryDirectory() as scratch:
             path = write_blank(roles()[role], Path(scratch), Dataset(project=self.project).ground().bounds)

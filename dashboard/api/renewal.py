@@ -72,7 +72,7 @@ class WhatIfView(RowView):
     def post(self, request: Request, **address: int) -> Response:
         """The decision with these values. Nothing is stored."""
         form, assessor = self.changes(), Assessor.load(self.run.job.folder)
-        values = suppose(self.row, {key: form.cleaned_data[key] for key in form.changed_data})
+        values = suppose(self.row, form.changed_values())
         [answer] = assessor.assess(
             works_of(values, assessor.book), values["category"], values.get("hold", "")
         )

@@ -76,6 +76,11 @@ class Role:
         """Its files have a coordinate system."""
         return bool(self.dimensions) or "raster" in self.formats
 
+    @property
+    def made_by_runs(self) -> bool:
+        """So there is no template for it, and nothing to choose about how it is read."""
+        return self.formats == ("archive",)
+
     def format_of(self, path: Path) -> Format:
         kinds = [kind for kind in self.formats if path.suffix in SUFFIXES[kind]]
         if kinds == ["raster", "vector"]:  # A zip, of GeoTIFF tiles or of a shapefile.

@@ -29,7 +29,7 @@ def dataset_list(request: HttpRequest, pk: int) -> HttpResponse:
         except InputError as error:
             form.add_error(None, say(error.message))
         else:
-            if role.formats == ("archive",):
+            if role.made_by_runs:
                 start_import(dataset, role)
             return redirect(dataset)
     uploading = {
@@ -46,7 +46,7 @@ def dataset_list(request: HttpRequest, pk: int) -> HttpResponse:
                         "datasets.wrong_format", file="{file}", role=str(role.label), suffixes=role.suffixes
                     )
                 ),
-                "blank": "" if role.formats == ("archive",) else reverse("api:template", args=[pk, name]),
+                "blank": "" if role.made_by_runs else reverse("api:template", args=[pk, name]),
             }
             for name, role in roles().items()
         },
@@ -58,7 +58,7 @@ def dataset_list(request: HttpRequest, pk: int) -> HttpResponse:
 def dataset_page(request: HttpRequest, pk: int) -> HttpResponse:
     dataset = get_dataset(request.user, pk, Level.ADMIN if request.method == "POST" else Level.VIEWER)
     role, job = roles()[dataset.role], dataset.job
-    readable = role.formats != ("archive",)
+    readable = not role.made_by_runs
     choosing = job is None or job.retryable or "again" in request.GET or "fragment" in request.GET
     if choosing and readable and dataset.project.allows(request.user, Level.ADMIN):
         return wizard_page(request, dataset, role)

@@ -27,6 +27,9 @@ class WorksForm(forms.Form):
         uses = {code: f"{code} {name}" for code, name in LAND_USE_NAMES.items()}
         self.fields["land_use"].choices = {own: own, "": "—", **uses}  # type: ignore[attr-defined]
 
+    def changed_values(self) -> dict[str, Any]:
+        return {key: self.cleaned_data[key] for key in self.changed_data}
+
 
 class NewWorksForm(WorksForm):
     shape = ShapeField()

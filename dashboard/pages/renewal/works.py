@@ -53,7 +53,7 @@ def works_page(request: HttpRequest, pk: int, run: int, position: int) -> HttpRe
     if request.method == "POST" and _record(request, result, row, form, adopting):
         return redirect(request.path)
 
-    changed = {key: form.cleaned_data[key] for key in form.changed_data} if form.is_valid() else {}
+    changed = form.changed_values() if form.is_valid() else {}
     values, assessor = suppose(row, changed), Assessor.load(result.job.folder)
     context = {
         "answer": explain(
@@ -89,7 +89,7 @@ def suppose(row: Row, changed: dict[str, Any]) -> dict[str, Any]:
 
 
 def record_values(project: Project, row: Row, form: WorksForm) -> None:
-    changed = {field: form.cleaned_data[field] for field in form.changed_data}
+    changed = form.changed_values()
     enter_values(
         project, [row.lookup], changed | ({"land_use": None} if changed.get("land_use") == "" else {})
     )
